@@ -1,0 +1,1 @@
+"""Lemma Harness turns theorems into programs that can fail."""

@@ -1,0 +1,225 @@
+"""The result records and their JSON form: `verify.json` and `bench.json`.
+
+Files that a release wrote must open in every later one, so a new field needs a default.
+"""
+
+import os
+from collections.abc import Iterable
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+FORMAT = 1
+
+
+class Verdict(StrEnum):
+    """From best to worst."""
+
+    PASS = "pass"
+    UNDECIDED = "undecided"
+    WEAK = "weak"
+    ERROR = "error"
+    FAIL = "fail"
+
+
+class Evidence(StrEnum):
+    """From strongest to weakest."""
+
+    EXACT = "exact"
+    CERTIFIED = "certified"
+    NUMERIC = "numeric"
+    STATISTICAL = "statistical"
+
+
+def worst(verdicts: Iterable[Verdict]) -> Verdict:
+    """The worst verdict; `weak` for none at all, since nothing was compared."""
+    return max(verdicts, key=list(Verdict).index, default=Verdict.WEAK)
+
+
+def weakest(evidence: Iterable[Evidence]) -> Evidence | None:
+    return max(evidence, key=list(Evidence).index, default=None)
+
+
+class Record(msgspec.Struct, frozen=True, kw_only=True):
+    pass
+
+
+class Comparison(Record, frozen=True, kw_only=True):
+    """One relation at one case, as text."""
+
+    label: str
+    left: str
+    symbol: str
+    right: str
+    evidence: Evidence
+    case: dict[str, str] = {}
+    # (right - left) / max(|left|, |right|) for ≤: 0 is equality, below 0 is a violation.
+    # None where the sides have no distance, as with sets or symbols.
+    slack: float | None = None
+    # Only those that the check overrode.
+    tolerances: dict[str, str] = {}
+
+
+class Counterexample(Record, frozen=True, kw_only=True):
+    comparison: Comparison
+    # The arguments by value, which `harness replay` reads. None if they cannot be stored.
+    values: dict[str, Any] | None = None
+
+
+class MutantResult(Record, frozen=True, kw_only=True):
+    name: str
+    refuted: bool
+    unaided: bool = False  # search found the counterexample without `at` or an example
+    counterexample: Counterexample | None = None
+    message: str = ""
+
+
+class CheckResult(Record, frozen=True, kw_only=True):
+    name: str
+    verdict: Verdict
+    evidence: Evidence | None = None
+    cases: int = 0
+    counterexample: Counterexample | None = None
+    mutants: list[MutantResult] = []
+    kind: Literal["for_all", "for_each", "check", "import"] = "check"
+    description: str = ""  # the docstring
+    coverage: str = ""  # what the cases ranged over, in words
+    message: str = ""  # why it did not pass; may have several lines
+    location: str = ""  # file:line
+    tightest: list[Comparison] = []  # one for each relation
+    seconds: float = 0.0
+
+
+class ClaimResult(Record, frozen=True, kw_only=True):
+    id: str
+    verdict: Verdict
+    source: str = ""
+    checks: list[CheckResult] = []
+    statement: str = ""  # text, with LaTeX between dollar signs
+    uses: list[str] = []
+    unchecked: str = ""
+    path: str = ""  # relative to the bundled claims if bundled, else as the user named it
+    bundled: bool = False
+    rerun: str = ""  # a shell command
+
+
+class Shard(Record, frozen=True, kw_only=True):
+    """Part `index` (from 1) of `count`. The parts of one run share a `plan`."""
+
+    plan: str  # a digest of the seed, the profile and all selected checks
+    index: int = 1
+    count: int = 1
+
+
+class VerifyRun(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    seed: int
+    claims: list[ClaimResult]
+    profile: str = "full"
+    # Checks are dealt out to shards, so one claim can have checks in several files.
+    shards: list[Shard] = []
+    # Why results are lacking: an interrupt, a missing shard. Any entry keeps the run from green.
+    incomplete: list[str] = []
+    started: str = ""  # ISO 8601
+    seconds: float = 0.0
+    environment: dict[str, str] = {}
+
+    @property
+    def passed(self) -> bool:
+        return not self.incomplete and all(c.verdict is Verdict.PASS for c in self.claims)
+
+
+class BenchRow(Record, frozen=True, kw_only=True):
+    """One solver on one problem, scored by the harness."""
+
+    suite: str
+    problem: str
+    solver: str
+    status: Literal["ok", "wrong", "timeout", "crash", "skipped"]
+    ours: bool = False
+    family: str = ""  # problems of one family differ in size alone
+    size: float = 0.0
+    size_name: str = "size"
+    seconds: float | None = None  # the median; for a timeout, the limit
+    spread: float | None = None  # the interquartile range
+    rounds: int = 0
+    peak_bytes: int | None = None
+    accuracy: float | None = None
+    accuracy_name: str = ""
+    higher_is_better: bool = False
+    claimed_optimal: bool | None = None  # the solver's own word; `status` says if it was true
+    # The time of the fastest correct peer over this row's. None for a wrong answer.
+    speedup: float | None = None
+    measures: dict[str, float] = {}  # further figures of the suite
+    message: str = ""
+
+
+class BenchTarget(Record, frozen=True, kw_only=True):
+    """A goal of the project beside what this run measured."""
+
+    suite: str
+    description: str
+    required: str
+    measured: str
+    met: bool | None  # None if this run could not measure it
+
+
+class BenchRun(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    rows: list[BenchRow]
+    targets: list[BenchTarget] = []
+    suites: dict[str, str] = {}  # name to a description of its problems and method
+    profile: str = "full"
+    threads: int = 1
+    failures: list[str] = []  # a wrong answer of ours, a slowdown, an interrupt
+    started: str = ""
+    seconds: float = 0.0
+    environment: dict[str, str] = {}
+
+    @property
+    def passed(self) -> bool:
+        return not self.failures
+
+
+class ResultFileError(ValueError):
+    """A file that this release cannot read as results."""
+
+
+class _Header(msgspec.Struct):
+    format: int
+    rows: msgspec.Raw = msgspec.Raw()
+
+
+def read_results(path: Path) -> VerifyRun | BenchRun:
+    try:
+        content = path.read_bytes()
+        header = msgspec.json.decode(content, type=_Header)
+        if header.format != FORMAT:
+            raise ResultFileError(
+                f"{path} has format {header.format}, and this release reads format {FORMAT}"
+                + ("; upgrade lemma-harness" if header.format > FORMAT else "")
+            )
+        if header.rows:
+            return msgspec.json.decode(content, type=BenchRun)
+        return msgspec.json.decode(content, type=VerifyRun)
+    except OSError as error:
+        raise ResultFileError(f"cannot read {path}: {error.strerror}") from error
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ResultFileError(f"{path} is damaged or is not a result file: {error}") from error
+
+
+def write_results(run: VerifyRun | BenchRun, path: Path) -> None:
+    write_atomically(path, msgspec.json.format(msgspec.json.encode(run), indent=1).decode() + "\n")
+
+
+def write_atomically(path: Path, text: str) -> None:
+    """A reader sees the old file or the new one, never a part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
+    try:
+        draft.write_text(text, encoding="utf-8")
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
