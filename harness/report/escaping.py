@@ -1,0 +1,77 @@
+"""Users' text stays text: in Markdown, and among the characters that XML and HTML allow."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_MARKUP = re.compile(r"[\\`*\[\]<>&|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+_BLOCK_START = re.compile(r"^(\d+(?=[.)])|(?=[-+=]))")
+# As in Pandoc, a closing dollar has no digit after it, so "$5 or $6" is not a formula.
+_FORMULA = re.compile(r"\\\$|\$\$((?:\\.|[^$\\])+)\$\$|\$((?:\\.|[^$\\])+)\$(?!\d)", re.DOTALL)
+
+
+def printable(text: str) -> str:
+    """The text with control characters spelled out, as in `\\x1b`."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def split_formulas(statement: str) -> Iterator[tuple[str, bool]]:
+    """The pieces of a statement, each with whether it stood between dollar signs."""
+    position = 0
+    for match in _FORMULA.finditer(statement):
+        yield statement[position : match.start()], False
+        formula = match[1] or match[2]
+        yield (formula, True) if formula else ("$", False)
+        position = match.end()
+    yield statement[position:], False
+
+
+def markdown_text(text: str) -> str:
+    """One line that renders as the text itself, in a paragraph, a heading or a table."""
+    return _plain_start(_escape_inline(text).strip())
+
+
+def markdown_code(text: str) -> str:
+    """A code span."""
+    line = " ".join(printable(text).split())
+    fence = _fence(line, 1)
+    padding = " " if "`" in line else ""
+    return f"{fence}{padding}{line}{padding}{fence}" if line else ""
+
+
+def markdown_block(text: str) -> str:
+    """A fenced block, which keeps the text's lines."""
+    fence = _fence(text, 3)
+    return f"{fence}text\n{printable(text).rstrip()}\n{fence}"
+
+
+def markdown_statement(statement: str) -> str:
+    """Formulas take GitHub's form $`...`$, which any other renderer shows as code."""
+    pieces = (
+        f"${markdown_code(piece)}$" if is_formula else _escape_inline(piece)
+        for piece, is_formula in split_formulas(statement)
+    )
+    return _plain_start("".join(pieces).strip())
+
+
+def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
+    """A table of cells that are Markdown already. A bar would end a cell even inside code."""
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(
+        "| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines
+    )
+
+
+def _escape_inline(text: str) -> str:
+    entities = {"|": "&#124;", "<": "&lt;", ">": "&gt;", "&": "&amp;"}
+    line = re.sub(r"\s+", " ", printable(text))
+    return _MARKUP.sub(lambda match: entities.get(match[0], "\\" + match[0]), line)
+
+
+def _plain_start(line: str) -> str:
+    """A line that would begin a list or underline a heading."""
+    return _BLOCK_START.sub(r"\1\\", line)
+
+
+def _fence(text: str, shortest: int) -> str:
+    return "`" * max([shortest, *(len(run) + 1 for run in re.findall("`+", text))])
