@@ -1,0 +1,176 @@
+"""Running one problem's solvers, each in its own process, and scoring them into rows."""
+
+import math
+import pickle
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory, mkdtemp
+from typing import Any, Literal
+
+import cloudpickle
+import msgspec
+
+from harness.bench.child import ChildDied, run_in_child
+from harness.bench.selection import Heat, explain
+from harness.bench.suite import Problem, Score, Solver, Unavailable
+from harness.bench.timing import FEWEST_ROUNDS, Effort, Timing, time_solver
+from harness.results import BenchRow
+
+UNTIMED_LIMIT = 300.0  # seconds for building a problem, or for preparing and scoring
+
+
+class BrokenProblem(Exception):
+    """The problem could not be built, or its scores could not be compared."""
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """What came of one solver's process."""
+
+    status: Literal["ok", "timeout", "crash", "skipped"]
+    message: str = ""
+    timing: Timing | None = None
+    score: Score | None = None
+    claimed_optimal: bool | None = None
+    measures: Mapping[str, float] = field(default_factory=dict)
+
+
+def run_heat(heat: Heat, effort: Effort, unavailable: Mapping[str, str]) -> list[BenchRow]:
+    """`unavailable` gives the reason for each solver that is not installed."""
+    with TemporaryDirectory(prefix="harness-bench-") as name:
+        stored = Path(name, "problem.pickle")
+        try:
+            run_in_child(partial(_build, heat.problem, stored), Path(name), UNTIMED_LIMIT)
+        except ChildDied as error:
+            raise BrokenProblem(f"the problem could not be built: {error}") from error
+        attempts = [
+            Attempt("skipped", unavailable[solver.name])
+            if solver.name in unavailable
+            else _attempt(heat, solver, stored, _effort(heat.problem, solver, effort))
+            for solver in heat.solvers
+        ]
+    rows = [
+        make_row(heat, *pair) for pair in zip(heat.solvers, _regraded(heat, attempts), strict=True)
+    ]
+    return _with_speedups(heat, rows) if heat.problem.raced else rows
+
+
+def make_row(heat: Heat, solver: Solver, attempt: Attempt) -> BenchRow:
+    """Plain finite numbers only: JSON has neither numpy's types nor NaN."""
+    problem, timing, score = heat.problem, attempt.timing, attempt.score or Score(None, "")
+    measures = {**attempt.measures, **score.measures}
+    return BenchRow(
+        suite=heat.suite.name,
+        problem=problem.name,
+        solver=solver.name,
+        status=attempt.status if score.correct else "wrong",
+        ours=solver.ours,
+        family=problem.family,
+        size=float(problem.size),
+        size_name=problem.size_name,
+        seconds=float(timing.seconds) if timing else None,
+        spread=_finite(timing.spread) if timing else None,
+        rounds=timing.rounds if timing else 0,
+        peak_bytes=int(timing.peak_bytes) if timing and timing.peak_bytes is not None else None,
+        accuracy=_finite(score.accuracy),
+        accuracy_name=score.name,
+        higher_is_better=score.higher_is_better,
+        claimed_optimal=None if attempt.claimed_optimal is None else bool(attempt.claimed_optimal),
+        measures={name: float(v) for name, v in measures.items() if _finite(v) is not None},
+        message=attempt.message or score.message,
+    )
+
+
+def _finite(value: float | None) -> float | None:
+    return float(value) if value is not None and math.isfinite(value) else None
+
+
+def _effort(problem: Problem, solver: Solver, effort: Effort) -> Effort:
+    limits = [limit for limit in (problem.timeout, solver.timeout) if limit]
+    rounds = solver.rounds if problem.raced else 1
+    return replace(effort, timeout=min(limits, default=effort.timeout), rounds=rounds)
+
+
+def _build(problem: Problem, stored: Path) -> None:
+    with stored.open("wb") as file:
+        cloudpickle.dump(problem.build(**problem.parameters), file)
+
+
+def _read(stored: Path) -> Any:
+    with stored.open("rb") as file:
+        return pickle.load(file)
+
+
+def _attempt(heat: Heat, solver: Solver, stored: Path, effort: Effort) -> Attempt:
+    folder = Path(mkdtemp(dir=stored.parent))
+    work = partial(_solve_and_score, heat, solver, stored, effort, folder)
+    calls = 1 + (effort.rounds or FEWEST_ROUNDS)
+    try:
+        return run_in_child(work, folder, calls * effort.timeout + UNTIMED_LIMIT)
+    except ChildDied as error:
+        if not error.by_alarm:
+            return Attempt("crash", str(error))
+        limit = Timing(effort.timeout, spread=None, rounds=0, peak_bytes=None)
+        return Attempt("timeout", f"stopped after {effort.timeout:g} s", limit)
+
+
+def _solve_and_score(
+    heat: Heat, solver: Solver, stored: Path, effort: Effort, folder: Path
+) -> Attempt:
+    try:
+        answer, timing = time_solver(solver, _read(stored), effort, folder)
+    except Unavailable as error:
+        return Attempt("skipped", str(error))
+    except BaseException as error:
+        return Attempt("crash", explain(error))
+    try:
+        # The data is read anew, since the solver may have written to its copy.
+        score = _checked(heat.suite.score(heat.problem, _read(stored), answer.value))
+    except Exception as error:
+        message = f"the answer could not be scored: {explain(error)}"
+        score = Score(None, correct=False, message=message)
+    measures = {name: float(value) for name, value in answer.measures.items()}
+    return Attempt("ok", "", timing, score, answer.claimed_optimal, measures)
+
+
+def _checked(score: object) -> Score:
+    if not isinstance(score, Score):
+        raise TypeError(f"scoring must return a Score, not {type(score).__name__}")
+    if score.accuracy is not None and not math.isfinite(score.accuracy):
+        message = score.message or f"{score.name} is {score.accuracy}"
+        return replace(score, accuracy=None, correct=False, message=message)
+    return replace(score, measures={name: float(v) for name, v in score.measures.items()})
+
+
+def _regraded(heat: Heat, attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Only scores with an accuracy take part, and a wrong answer stays wrong."""
+    scores = [a.score for a in attempts if a.score and a.score.accuracy is not None]
+
+    def regraded(attempt: Attempt) -> Attempt:
+        if attempt.score is None or attempt.score.accuracy is None:
+            return attempt
+        score = _checked(heat.suite.regrade(heat.problem, attempt.score, scores))
+        return replace(
+            attempt, score=replace(score, correct=score.correct and attempt.score.correct)
+        )
+
+    try:
+        return [regraded(attempt) for attempt in attempts]
+    except Exception as error:
+        raise BrokenProblem(f"the scores could not be regraded: {explain(error)}") from error
+
+
+def _with_speedups(heat: Heat, rows: Sequence[BenchRow]) -> list[BenchRow]:
+    raced = {solver.name for solver in heat.solvers if solver.raced}
+    times = {
+        r.solver: r.seconds for r in rows if r.status == "ok" and r.solver in raced and r.seconds
+    }
+    peers = [times[row.solver] for row in rows if row.solver in times and not row.ours]
+    return [
+        msgspec.structs.replace(row, speedup=min(peers) / times[row.solver])
+        if peers and row.solver in times
+        else row
+        for row in rows
+    ]

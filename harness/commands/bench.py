@@ -1,0 +1,73 @@
+"""`harness bench`."""
+
+import os
+import signal
+from pathlib import Path
+
+import click
+
+
+@click.command()
+@click.argument("selectors", nargs=-1, metavar="[SUITE | PATH]...")
+@click.option(
+    "--profile",
+    type=click.Choice(["quick", "full"]),
+    default="full",
+    show_default=True,
+    help="Which problems to run, and for how long.",
+)
+@click.option(
+    "--compare",
+    type=click.Path(path_type=Path),
+    metavar="OLD.json",
+    help="Fail if a solver of ours has slowed against its peers since that run.",
+)
+@click.option("--problem", "problems", multiple=True, metavar="GLOB", help="Only these problems.")
+@click.option("--solver", "solvers", multiple=True, metavar="GLOB", help="Only these solvers.")
+@click.option("--cpu-time", is_flag=True, help="Measure CPU time, for a busy machine.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="reports/latest",
+    show_default=True,
+    help="The folder for bench.json and its reports.",
+)
+def bench(
+    selectors: tuple[str, ...],
+    profile: str,
+    compare: Path | None,
+    problems: tuple[str, ...],
+    solvers: tuple[str, ...],
+    cpu_time: bool,
+    out: Path,
+) -> None:
+    """Time the solvers beside their peers, and score every answer."""
+    from harness.environment import SINGLE_THREADED
+
+    os.environ.update(SINGLE_THREADED)  # before a suite loads numpy
+
+    from harness.bench import SuiteError
+    from harness.bench.run import run_bench
+    from harness.bench.selection import select
+    from harness.report import write_reports
+    from harness.report.bench_terminal import print_heat, print_outcome
+    from harness.results import ResultFileError, VerifyRun, read_results
+
+    try:
+        baseline = read_results(compare) if compare else None
+        if isinstance(baseline, VerifyRun):
+            raise click.UsageError(
+                f"{compare} is from harness verify; --compare takes a bench.json"
+            )
+        heats = select(selectors, profile, problems, solvers)
+        out.mkdir(parents=True, exist_ok=True)
+    except (SuiteError, ResultFileError, OSError) as error:
+        raise click.UsageError(str(error)) from error
+
+    click.echo(f"Problems: {len(heats)}, profile {profile}, one thread")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    run = run_bench(heats, profile, baseline=baseline, cpu_time=cpu_time, on_heat=print_heat)
+    written = write_reports(out, bench=run)
+    print_outcome(run)
+    click.echo("Wrote " + ", ".join(str(path) for path in written if path.parent == out))
+    raise SystemExit(0 if run.passed else 1)

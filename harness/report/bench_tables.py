@@ -1,0 +1,101 @@
+"""Benchmark rows and targets as cells of text, the same in the terminal, Markdown and HTML."""
+
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
+from typing import TypeVar
+
+from harness.report.overview import Headline, plural
+from harness.results import BenchRow, BenchRun, BenchTarget
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
+
+COLUMNS = ("Solver", "Result", "Time", "Speed", "Memory", "Accuracy", "Said optimal", "Notes")
+TARGET_COLUMNS = ("Suite", "Target", "Required", "Measured", "Result")
+STATUSES = {
+    "ok": "✓ ok",
+    "wrong": "✗ wrong",
+    "timeout": "… timeout",
+    "crash": "! crash",
+    "skipped": "– skipped",
+}
+LEGEND = (
+    "Time is the median of the rounds ± half their interquartile range. Speed is the time of the "
+    "fastest correct peer over the row's own; a wrong answer has none. Memory is the peak beyond "
+    "the problem's data. Accuracy is recomputed by the harness from the answer."
+)
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """In order of first appearance."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
+
+
+def bench_headline(run: BenchRun) -> Headline:
+    if run.failures or not run.rows:
+        return Headline("not passed", plural(len(run.failures), "failure"), run.failures)
+    problems = {(row.suite, row.problem) for row in run.rows}
+    sentence = f"No wrong answer of ours on {plural(len(problems), 'problem')}"
+    if judged := [target.met for target in run.targets if target.met is not None]:
+        sentence += f"; {sum(judged)} of {plural(len(judged), 'measured target')} met"
+    return Headline("passed", sentence)
+
+
+def row_cells(row: BenchRow) -> list[str]:
+    notes = [f"{name} {number(value)}" for name, value in row.measures.items()]
+    return [
+        f"{row.solver} (ours)" if row.ours else row.solver,
+        STATUSES[row.status],
+        _time(row),
+        "" if row.speedup is None else f"{number(row.speedup)}×",
+        "" if row.peak_bytes is None else f"{row.peak_bytes / 1e6:,.1f} MB",
+        "" if row.accuracy is None else number(row.accuracy, digits=4),
+        _optimality(row),
+        "; ".join(filter(None, [row.message, *notes])),
+    ]
+
+
+def target_cells(target: BenchTarget) -> list[str]:
+    result = {True: "✓ met", False: "✗ missed", None: "– not measured"}[target.met]
+    return [target.suite, target.description, target.required, target.measured, result]
+
+
+def accuracy_caption(rows: Iterable[BenchRow]) -> str:
+    """What the accuracy column of these rows means."""
+    meanings = (
+        f"{row.accuracy_name} ({'higher' if row.higher_is_better else 'lower'} is better)"
+        for row in rows
+        if row.accuracy is not None
+    )
+    return ", ".join(dict.fromkeys(meanings))
+
+
+def number(value: float, digits: int = 3) -> str:
+    if 10 ** (digits - 1) <= abs(value) < 1e9:
+        return f"{value:,.0f}"
+    return f"{value:.1e}" if 0 < abs(value) < 1e-4 else f"{value:.{digits}g}"
+
+
+def _time(row: BenchRow) -> str:
+    if row.seconds is None:
+        return ""
+    scale, unit = (
+        (1, "s") if row.seconds >= 1 else (1e3, "ms") if row.seconds >= 1e-3 else (1e6, "µs")
+    )
+    median = number(row.seconds * scale)
+    if row.status == "timeout":
+        return f"> {median} {unit}"
+    if row.spread is None:
+        return f"{median} {unit}, once"
+    return f"{median} ± {number(row.spread * scale / 2, digits=2)} {unit}"
+
+
+def _optimality(row: BenchRow) -> str:
+    if row.claimed_optimal is None:
+        return ""
+    if not row.claimed_optimal:
+        return "no"
+    return "yes" if row.status == "ok" else "yes, falsely"
