@@ -1,5 +1,6 @@
 """The standard Gaussian in Arb's ball arithmetic, at the current `flint.ctx.prec`."""
 
+import math
 import numbers
 from typing import Any
 
@@ -27,3 +28,15 @@ def ball_density(x: Any) -> arb:
 def ball_cdf(x: Any) -> arb:
     """Φ(x), the standard normal distribution function."""
     return (-ball(x) / arb(2).sqrt()).erfc() / 2
+
+
+def ball_power(x: arb, exponent: int) -> arb:
+    """x to a non-negative integer power. Arb's own `**` gives NaN on a ball around zero."""
+    if exponent and x.contains(0):
+        return arb(0, x.abs_upper() ** exponent)
+    return x**exponent
+
+
+def float_bounds(x: arb) -> tuple[float, float]:
+    """Floats on either side of the whole ball."""
+    return math.nextafter(float(x.lower()), -math.inf), math.nextafter(float(x.upper()), math.inf)

@@ -15,11 +15,12 @@ from harness.gaussian.steps import StepFunction
 # By number of variables: each one multiplies the work by some hundreds.
 _MAX_DEGREE = {1: 20_000, 2: 200, 3: 30}
 _TOLERANCE = {1: 1e-14, 2: 1e-11, 3: 1e-6}
+_BLOCK_ENTRIES = 2**21
 
 
 @dataclass(frozen=True, eq=False)
 class HermiteExpansion:
-    """The polynomial Σ c_J·H_J, with a coefficient for each row J of `indices`."""
+    """The polynomial Σ c_J·H_J, with a coefficient for each row J of `indices`, a `multi_indices`."""
 
     indices: NDArray[np.intp]
     coefficients: NDArray[np.float64]
@@ -29,8 +30,10 @@ class HermiteExpansion:
         x, variables = np.asarray(x, dtype=float), self.indices.shape[1]
         if variables > 1 and x.shape[-1:] != (variables,):
             raise ValueError(f"expected points with {variables} coordinates, not shape {x.shape}")
-        features = hermite_features(x.reshape(-1, variables), self.indices[-1].sum(), order="F")
-        return (features @ self.coefficients).reshape(x.shape if variables == 1 else x.shape[:-1])
+        points, degree = x.reshape(-1, variables), self.indices[-1].sum()
+        blocks = np.array_split(points, len(points) * len(self.indices) // _BLOCK_ENTRIES + 1)
+        values = [hermite_features(rows, degree, order="F") @ self.coefficients for rows in blocks]
+        return np.concatenate(values).reshape(x.shape if variables == 1 else x.shape[:-1])
 
     def weights(self) -> NDArray[np.float64]:
         """The squared L2 norm of the Hermite part of each degree."""

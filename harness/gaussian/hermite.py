@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable, Iterator
-from itertools import chain, combinations_with_replacement
 from typing import Any, Literal
 
 import numpy as np
@@ -57,11 +56,9 @@ def multi_indices(variables: int, degree: int) -> NDArray[np.intp]:
     For two variables: 00, 10, 01, 20, 11, 02, ... A lower degree gives a prefix.
     """
     indices = np.zeros((feature_count(variables, degree), variables), dtype=np.intp)
-    for total in range(1, degree + 1):
-        rows = np.arange(feature_count(variables, total - 1), feature_count(variables, total))
-        choices = chain.from_iterable(combinations_with_replacement(range(variables), total))
-        for chosen in np.fromiter(choices, dtype=np.intp).reshape(-1, total).T:
-            indices[rows, chosen] += 1
+    for power, variable, source, target in _product_plan(variables, degree):
+        indices[target] = indices[source]
+        indices[target, variable] = power
     return indices
 
 
@@ -100,10 +97,8 @@ def _product_plan(variables: int, degree: int) -> Iterator[tuple[int, int, slice
     for total in range(1, degree + 1):
         for variable in range(variables):
             later = variables - variable - 1
-            for power in range(total, 0, -1):
-                rest = total - power
+            for rest in range(total if later else 1):
                 width = math.comb(later + rest - 1, rest) if rest else 1
-                if width:
-                    end = feature_count(variables, rest)
-                    yield power, variable, slice(end - width, end), slice(filled, filled + width)
-                    filled += width
+                end = feature_count(variables, rest)
+                yield total - rest, variable, slice(end - width, end), slice(filled, filled + width)
+                filled += width

@@ -30,15 +30,12 @@ class StepFunction:
     values: tuple[Number, ...]
 
     def __init__(self, edges: Iterable[Any], values: Iterable[Any]) -> None:
-        object.__setattr__(self, "edges", tuple(map(finite_number, edges)))
+        object.__setattr__(self, "edges", increasing_edges(edges))
         object.__setattr__(self, "values", tuple(map(finite_number, values)))
         if len(self.values) != len(self.edges) + 1:
             raise ValueError(
                 f"{len(self.edges)} edges need {len(self.edges) + 1} values, not {len(self.values)}"
             )
-        for left, right in pairwise(self.edges):
-            if left >= right:
-                raise ValueError(f"edges must increase, but {left} is followed by {right}")
 
     @classmethod
     def alternating(cls, edges: Iterable[Any], last: int = 1) -> "StepFunction":
@@ -99,6 +96,15 @@ def ball_cell_moments(edges: Iterable[Any], degree: int) -> list[list[arb]]:
         tails, root = [arb(0), *map(next, sequences), arb(0)], ball_sqrt(k)
         moments.append([(a - b) / root for a, b in pairwise(tails)])
     return moments
+
+
+def increasing_edges(edges: Iterable[Any]) -> tuple[Number, ...]:
+    """The edges as plain numbers, which must increase strictly."""
+    checked = tuple(map(finite_number, edges))
+    for left, right in pairwise(checked):
+        if left >= right:
+            raise ValueError(f"edges must increase, but {left} is followed by {right}")
+    return checked
 
 
 def finite_number(number: Any) -> Number:
