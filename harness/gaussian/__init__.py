@@ -7,9 +7,41 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    pass
+    from harness.gaussian.arcs import ArcFunction as ArcFunction
+    from harness.gaussian.arcs import TrigPolynomial as TrigPolynomial
+    from harness.gaussian.boxes import BoxFunction as BoxFunction
+    from harness.gaussian.boxes import Intersection as Intersection
+    from harness.gaussian.boxes import SignProduct as SignProduct
+    from harness.gaussian.circle import best_circle_approximation as best_circle_approximation
+    from harness.gaussian.expansion import HermiteExpansion as HermiteExpansion
+    from harness.gaussian.expansion import hermite_expansion as hermite_expansion
+    from harness.gaussian.grid import best_grid_approximation as best_grid_approximation
+    from harness.gaussian.hermite import hermite_features as hermite_features
+    from harness.gaussian.hermite import hermite_values as hermite_values
+    from harness.gaussian.hermite import multi_indices as multi_indices
+    from harness.gaussian.noise import NoiseSensitivity as NoiseSensitivity
+    from harness.gaussian.noise import ball_noise_sensitivity as ball_noise_sensitivity
+    from harness.gaussian.noise import noise_sensitivity as noise_sensitivity
+    from harness.gaussian.steps import StepFunction as StepFunction
 
-_MODULE_OF: dict[str, str] = {}
+_MODULE_OF: dict[str, str] = {
+    "ArcFunction": "arcs",
+    "TrigPolynomial": "arcs",
+    "BoxFunction": "boxes",
+    "Intersection": "boxes",
+    "SignProduct": "boxes",
+    "best_circle_approximation": "circle",
+    "HermiteExpansion": "expansion",
+    "hermite_expansion": "expansion",
+    "best_grid_approximation": "grid",
+    "hermite_features": "hermite",
+    "hermite_values": "hermite",
+    "multi_indices": "hermite",
+    "NoiseSensitivity": "noise",
+    "ball_noise_sensitivity": "noise",
+    "noise_sensitivity": "noise",
+    "StepFunction": "steps",
+}
 
 __all__ = sorted(_MODULE_OF)
 

@@ -4,7 +4,7 @@ With Owen's T function and the wedge W(h, g) = Φ(−h)/2 − T(h, g/h),
 
     K(a, b) = sign(b)·W(|b|, (b cos δ − a)/sin δ) − sign(a)·W(|a|, (b − a cos δ)/sin δ),
 
-and K(a, a) = 2·T(a, tan(δ/2)). Each wedge is no larger than its tail, so far edges keep their digits.
+and K(a, a) = 2·T(a, tan(δ/2)). A wedge lies within its tail, so far edges keep their digits.
 """
 
 import math

@@ -20,7 +20,7 @@ _BLOCK_ENTRIES = 2**21
 
 @dataclass(frozen=True, eq=False)
 class HermiteExpansion:
-    """The polynomial Σ c_J·H_J, with a coefficient for each row J of `indices`, a `multi_indices`."""
+    """The polynomial Σ c_J·H_J, over the rows J of `indices`, as `multi_indices` orders them."""
 
     indices: NDArray[np.intp]
     coefficients: NDArray[np.float64]

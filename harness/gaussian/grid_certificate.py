@@ -87,7 +87,7 @@ def _monic_norm(index: list[int]) -> arb:
 
 
 def _contract(tensor: list, matrices: list[arb_mat]) -> list[arb]:
-    """Multiply each axis of a flattened tensor by its matrix. Each step moves the first axis last."""
+    """Multiply each axis of a flattened tensor by its matrix. Each step rotates the axes."""
     for matrix in matrices:
         rows = matrix.nrows()
         tensor = (arb_mat(rows, len(tensor) // rows, tensor).transpose() * matrix).entries()

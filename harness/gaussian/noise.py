@@ -119,7 +119,7 @@ def _ball_of_steps(edges: list[arb], values: tuple[Any, ...], angle: arb) -> arb
 
 
 def _of_thresholds(f: Intersection | SignProduct, angle: float) -> float:
-    """With K_i = K(t_i, t_i): 2(∏Φ(t_i) − ∏(Φ(t_i) − K_i)) or (1 − ∏(1 − 4K_i))/2, in logarithms."""
+    """With K_i = K(t_i, t_i): 2(∏Φ(t_i) − ∏(Φ(t_i) − K_i)) or (1 − ∏(1 − 4K_i))/2, by logs."""
     t = np.array([float(threshold) for threshold in f.thresholds])
     leaving = crossing(t, t, angle)
     with np.errstate(divide="ignore", invalid="ignore"):
