@@ -128,7 +128,7 @@ class VerifyRun(Record, frozen=True, kw_only=True):
 
     @property
     def passed(self) -> bool:
-        return not self.incomplete and all(c.verdict is Verdict.PASS for c in self.claims)
+        return not self.incomplete and worst(c.verdict for c in self.claims) is Verdict.PASS
 
 
 class BenchRow(Record, frozen=True, kw_only=True):

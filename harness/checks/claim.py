@@ -1,0 +1,143 @@
+"""A claim, and the decorators that attach checks to it."""
+
+import inspect
+import itertools
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import replace
+from typing import Any, TypeVar, overload
+
+from harness.checks.check import Check, Kind, Mutant, listed
+from harness.checks.mistakes import ClaimError
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Decorator = Callable[[Function], Function]
+
+_collected: ContextVar[list["Claim"]] = ContextVar("collected")
+
+
+@contextmanager
+def collecting() -> Iterator[list["Claim"]]:
+    """Every claim made inside the block, also one that no variable holds at its end."""
+    claims: list[Claim] = []
+    token = _collected.set(claims)
+    try:
+        yield claims
+    finally:
+        _collected.reset(token)
+
+
+class Claim:
+    """A mathematical statement together with the checks that could refute it.
+
+    `uses` names the claims that its proof rests on; `unchecked` says what no program can check.
+    The decorators go in any order and return the function as it was.
+    """
+
+    def __init__(
+        self,
+        id: str,
+        statement: str = "",
+        *,
+        source: str = "",
+        uses: Iterable[str] = (),
+        unchecked: str = "",
+    ) -> None:
+        self.id, self.statement, self.source, self.unchecked = id, statement, source, unchecked
+        self.uses = [uses] if isinstance(uses, str) else list(uses)
+        for text in (id, statement, source, unchecked, *self.uses):
+            if not isinstance(text, str):
+                raise ClaimError(f"a claim's id, texts and uses are strings, not {text!r}")
+        if not id.strip() or not id.isprintable():
+            raise ClaimError(f"a claim's id is a short name such as 'chord-below-arc', not {id!r}")
+        caller = sys._getframe(1)
+        self.location = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+        self._checks: dict[Callable[..., Any], Check] = {}
+        _collected.get([]).append(self)
+
+    def __repr__(self) -> str:
+        return f"Claim({self.id!r})"
+
+    @property
+    def checks(self) -> dict[str, Check]:
+        """By name. Functions that share a name, as in a loop, are numbered."""
+        named: dict[str, Check] = {}
+        counters: dict[str, Iterator[int]] = {}
+        for check in self._checks.values():
+            name = check.function.__name__
+            number = next(counters.setdefault(name, itertools.count(1)))
+            named[name if number == 1 else f"{name}[{number}]"] = check
+        return named
+
+    def for_all(self, /, **domains: Any) -> Decorator[Function]:
+        """Search these domains, or hypothesis strategies, for a counterexample."""
+        return self._declare("for_all", domains=domains)
+
+    def for_each(self, /, *rows: Mapping[str, Any], **axes: Iterable[Any]) -> Decorator[Function]:
+        """Try every row with every combination of the axes."""
+        return self._declare("for_each", rows=rows, domains=listed(axes))
+
+    @overload
+    def check(self, function: Function, /) -> Function: ...
+    @overload
+    def check(self, /, **domains: Any) -> Decorator[Function]: ...
+    def check(self, function: Any = None, /, **domains: Any) -> Any:
+        """Run once. With domains, the arguments are sympy symbols that range over them."""
+        decorator: Decorator[Any] = self._declare("check", domains=domains)
+        return decorator if function is None else decorator(function)
+
+    def mutant(
+        self,
+        name: str,
+        /,
+        *,
+        over: Mapping[str, Any] | None = None,
+        at: Mapping[str, Any] | None = None,
+        **values: Any,
+    ) -> Decorator[Function]:
+        """A false variant, with other keyword values or other domains, that must be refuted.
+
+        `at` is a known counterexample, which must refute it.
+        """
+        if not isinstance(name, str):
+            raise ClaimError('a mutant starts with its name: @claim.mutant("no square", power=1)')
+        if not all(given is None or isinstance(given, Mapping) for given in (over, at)):
+            raise ClaimError("`over` and `at` are dicts, keyed by parameter name")
+        mutant = Mutant(name, values, dict(over or {}), at)
+        return self._amend(lambda check: replace(check, mutants=(mutant, *check.mutants)))
+
+    def example(self, /, **case: Any) -> Decorator[Function]:
+        """A known hard case, tried first."""
+        return self._amend(lambda check: replace(check, examples=(case, *check.examples)))
+
+    def budget(
+        self, *, cases: int | None = None, seconds: float | None = None
+    ) -> Decorator[Function]:
+        """Random cases and the time limit under the default profile. Other profiles scale them."""
+        for name, amount in (("cases", cases), ("seconds", seconds)):
+            if amount is not None and not amount > 0:
+                raise ClaimError(f"a budget's {name} must be positive, not {amount}")
+        return self._amend(
+            lambda check: replace(
+                check, cases=cases or check.cases, seconds=seconds or check.seconds
+            )
+        )
+
+    def _declare(self, kind: Kind, **fields: Any) -> Decorator[Function]:
+        def declare(check: Check) -> Check:
+            if check.kind is not None:
+                raise ClaimError(f"a check has one kind, not both {kind} and {check.kind}")
+            return replace(check, kind=kind, **fields)
+
+        return self._amend(declare)
+
+    def _amend(self, change: Callable[[Check], Check]) -> Decorator[Function]:
+        def decorate(function: Function) -> Function:
+            if not inspect.isfunction(inspect.unwrap(function)):
+                raise ClaimError(f"a check is a function, not {function!r}")
+            self._checks[function] = change(self._checks.get(function) or Check(function))
+            return function
+
+        return decorate

@@ -1,0 +1,127 @@
+"""Exact points, inside the domain, at which a symbolic relation is worth trying."""
+
+import itertools
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+
+import numpy as np
+import sympy
+
+from harness.checks.box import Box
+from harness.checks.domains import Domain, Integers, Reals
+from harness.checks.optimizer import minimize
+
+Ranges = Mapping[sympy.Symbol, Domain]
+Point = dict[sympy.Symbol, sympy.Expr]
+
+MOST_ENUMERATED = 2000
+EVALUATIONS_PER_SYMBOL = 1000
+_SIMPLE = [sympy.Rational(text) for text in "0 1 -1 2 -2 1/2 -1/2 3 5/7 -7/3 11".split()]  # noqa: SIM905
+
+
+def ranges_of(symbols: Iterable[sympy.Symbol], domains: Mapping[str, Domain]) -> Ranges:
+    """The declared domain of each symbol, or else the widest that its assumptions allow."""
+    return {s: domains.get(str(s)) or _assumed(s) for s in sorted(symbols, key=str)}
+
+
+def _assumed(symbol: sympy.Symbol) -> Domain:
+    step = 1 if symbol.is_integer and symbol.is_nonzero else 0
+    lo = step if symbol.is_nonnegative else -math.inf
+    hi = -step if symbol.is_nonpositive else math.inf
+    return Integers(lo, hi) if symbol.is_integer else Reals(lo, hi)
+
+
+def _admits(symbol: sympy.Symbol, domain: Domain, value: sympy.Expr) -> bool:
+    return domain.contains(value) and sympy.check_assumptions(value, symbol) is True
+
+
+def simple_points(ranges: Ranges, count: int) -> list[Point]:
+    """Small numbers and ends of the domains, in varying combinations."""
+    choices = {}
+    for symbol, domain in ranges.items():
+        lo, hi = domain.exact_bounds
+        near = [lo, hi, (lo + hi) / 2, (2 * lo + 5 * hi) / 7, lo + 1, hi - 1]
+        values = dict.fromkeys(v for v in (*_SIMPLE, *near) if v.is_finite)
+        choices[symbol] = [v for v in values if _admits(symbol, domain, v)]
+    if not all(choices.values()):
+        return []
+    if len(ranges) <= 1:
+        return [{s: v} for s, values in choices.items() for v in values[:count]] or [{}]
+    rng = np.random.default_rng(0)
+    return [{s: v[rng.integers(len(v))] for s, v in choices.items()} for _ in range(count)]
+
+
+def deciding_points(gap: sympy.Expr, ranges: Ranges) -> list[Point] | None:
+    """Finitely many points that show every sign the gap takes on the domain, if such are known."""
+    domains = ranges.values()
+    if all(isinstance(d, Integers) for d in domains) and (
+        math.prod(d.high - d.low + 1 for d in domains) <= MOST_ENUMERATED
+    ):
+        axes = [map(sympy.Integer, range(d.lo, d.hi + 1)) for d in domains]
+        return [dict(zip(ranges, values, strict=True)) for values in itertools.product(*axes)]
+    if len(ranges) > 1 or not gap.is_rational_function(*ranges):
+        return None
+    [(symbol, domain)] = ranges.items()
+    values = _around_roots(gap, symbol, domain)
+    if values is None:
+        return None
+    lo, hi = domain.exact_bounds
+    inside = [v for v in values if lo <= v <= hi and not (v == 0 and symbol.is_nonzero)]
+    if not all(_admits(symbol, domain, v) for v in inside):
+        return None
+    return [{symbol: v} for v in inside]
+
+
+def _around_roots(gap: sympy.Expr, x: sympy.Symbol, domain: Domain) -> list[sympy.Expr] | None:
+    """The zeros of a rational function, and a point from each stretch on which it has one sign."""
+    ends = [end for end in domain.exact_bounds if end.is_finite]
+    numerator, denominator = sympy.together(gap).as_numer_denom()
+    polynomial = sympy.Poly(numerator * denominator * x, x, extension=True)
+    if polynomial.domain.is_AlgebraicField:
+        polynomial = polynomial.lift()  # rational coefficients, and all the roots that it had
+    if polynomial.is_zero or not all(c.is_Rational for c in polynomial.coeffs()):
+        return None
+    roots = polynomial.sqf_part().real_roots(radicals=False)
+    if isinstance(domain, Integers):
+        return sorted({*ends, *(sympy.floor(r) + k for r in roots for k in (-1, 0, 1))}, key=abs)
+    marks = sorted({*ends, *roots})
+    between = [_rational_between(a, b) for a, b in itertools.pairwise(marks)]
+    return [*ends, *between, sympy.floor(marks[0]) - 1, sympy.ceiling(marks[-1]) + 1, *roots]
+
+
+def _rational_between(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
+    """A short decimal strictly between a < b."""
+    for digits in itertools.count():
+        middle = sympy.Rational(((a + b) / 2).evalf(digits + 30))
+        value = sympy.floor(middle * 10**digits + sympy.S.Half) / 10**digits
+        if a < value < b:
+            return value
+    raise AssertionError("unreachable")
+
+
+def promising_points(gap: sympy.Expr, ranges: Ranges) -> Iterator[Point]:
+    """Simple points, then ever finer fractions near the least gap that floats can find."""
+    yield from simple_points(ranges, 16)
+    box = Box({str(symbol): domain for symbol, domain in ranges.items()})
+    try:
+        function = sympy.lambdify(list(ranges), gap, ["scipy", "numpy"], dummify=True)
+    except (NotImplementedError, ValueError):
+        return
+
+    def objective(u: np.ndarray) -> float:
+        try:
+            value = complex(function(*map(np.float64, box.points(box.from_cube(u)).values())))
+        except (ArithmeticError, NameError, TypeError, ValueError):
+            return math.inf
+        return value.real if math.isfinite(value.real) and not value.imag else math.inf
+
+    with np.errstate(all="ignore"):
+        budget = EVALUATIONS_PER_SYMBOL * min(len(ranges), 8)
+        best = minimize(objective, box, [], budget, np.random.default_rng(0))
+    found = box.points(box.from_cube(best)).values()
+    for denominator in (10**k for k in (0, 1, 2, 3, 4, 6, 9, 12, 18)):
+        values = [sympy.Rational(Fraction(v).limit_denominator(denominator)) for v in found]
+        point = dict(zip(ranges, values, strict=True))
+        if all(_admits(symbol, ranges[symbol], value) for symbol, value in point.items()):
+            yield point

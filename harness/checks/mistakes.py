@@ -1,0 +1,23 @@
+"""Mistakes in a claim, told with the author's own file and line."""
+
+import traceback
+from pathlib import Path
+
+_OUR_FOLDERS = tuple(str(Path(__file__).parents[1] / name) for name in ("checks", "runner"))
+
+
+class ClaimError(ValueError):
+    """A claim is written wrongly, whatever the truth of its mathematics."""
+
+
+def explain(error: BaseException, path: str, fallback: str = "") -> str:
+    """The error in one line, led by the last line of `path` that it passed through."""
+    text = str(error) if isinstance(error, ClaimError) else f"{type(error).__name__}: {error}"
+    if isinstance(error, SyntaxError) and error.filename:
+        return f"{error.filename}:{error.lineno}: SyntaxError: {error.msg}"
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if frame.filename == path]
+    where = f"{path}:{own[-1].lineno}" if own else fallback or path
+    if own and own[-1] is not frames[-1] and not frames[-1].filename.startswith(_OUR_FOLDERS):
+        text += f"\nraised at {frames[-1].filename}:{frames[-1].lineno}"
+    return f"{where}: {text.removesuffix(': ')}"

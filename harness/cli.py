@@ -1,0 +1,22 @@
+"""The `harness` command."""
+
+import click
+
+from harness.commands.bench import bench
+from harness.commands.catalogue import list_claims, show
+from harness.commands.new import new
+from harness.commands.replay import replay
+from harness.commands.verify import verify
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="lemma-harness")
+def main() -> None:
+    """Turns theorems into programs that can fail.
+
+    Exit status: 0 if all passed, 1 if anything else was found, 2 for wrong usage.
+    """
+
+
+for command in (verify, list_claims, show, new, replay, bench):
+    main.add_command(command)

@@ -1,0 +1,110 @@
+"""`harness verify`."""
+
+import re
+import signal
+import tempfile
+from contextlib import ExitStack
+from functools import partial
+from pathlib import Path
+
+import click
+
+from harness.commands import options
+from harness.runner.profiles import SCALES, Effort
+
+
+def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
+    match = re.fullmatch(r"\s*(\d{1,4})\s*/\s*(\d{1,4})\s*", text)
+    if not match or not 1 <= int(match[1]) <= int(match[2]):
+        raise click.BadParameter(f"write I/N with 1 ≤ I ≤ N ≤ 9999, such as 2/4, not {text!r}")
+    return int(match[1]), int(match[2])
+
+
+def _check_writable(out: Path) -> None:
+    """Before the run, whose results would otherwise have nowhere to go."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise options.Refusal(f"cannot write to {out}: {error.strerror}") from None
+
+
+@click.command()
+@options.selectors
+@click.option(
+    "--profile",
+    type=click.Choice(list(SCALES)),
+    default="full",
+    show_default=True,
+    help="How hard to search.",
+)
+@click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    default=0,
+    metavar="N",
+    help="One seed always gives the same verdicts.  [default: 0]",
+)
+@options.jobs
+@options.timeout
+@click.option(
+    "--shard",
+    default="1/1",
+    callback=_parse_shard,
+    metavar="I/N",
+    help="Run only part I of N; `harness report` merges the parts.",
+)
+@click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="reports/latest",
+    show_default=True,
+    help="The folder for verify.json and the reports.",
+)
+def verify(
+    selectors: tuple[str, ...],
+    profile: str,
+    seed: int,
+    jobs: int,
+    timeout: float | None,
+    shard: tuple[int, int],
+    scheduler: str | None,
+    out: Path,
+) -> None:
+    """Check claims and write a report. With no selector, all bundled claims."""
+    click.echo(f"seed {seed}, profile {profile}")
+
+    from harness.report import terminal, write_reports
+    from harness.runner import cluster
+    from harness.runner.discovery import discover
+    from harness.runner.isolation import run_jobs
+    from harness.runner.session import Executor, Session
+
+    effort = Effort(profile, seed, timeout)
+    with options.child_processes(), ExitStack() as stack:
+        execute: Executor = partial(run_jobs, workers=jobs)
+        if scheduler:
+            try:
+                execute = partial(cluster.run_jobs, stack.enter_context(cluster.connect(scheduler)))
+            except cluster.ClusterError as error:
+                raise options.Refusal(str(error)) from None
+        stopped_by, session = "interrupted", Session([], effort, shard)
+        try:
+            session = Session(discover(selectors, effort, jobs), effort, shard)
+            _check_writable(out)
+            with terminal.progress(len(session.pending)) as notify:
+                session.run(execute, notify)
+        except KeyboardInterrupt:
+            if not session.claims:
+                raise
+        except (cluster.ClusterError, OSError) as error:
+            stopped_by = f"stopped ({error})"
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, signal.SIG_IGN)  # a second Ctrl-C must not cost the results
+        run = session.record(stopped_by)
+        written = write_reports(out, verify=run)
+    terminal.print_summary(run)
+    click.echo(f"Wrote {', '.join(path.name for path in written if path.parent == out)} in {out}")
+    # More shards than checks leave some shards empty, and nothing is wrong with those.
+    raise SystemExit(0 if run.passed or not (run.claims or run.incomplete) else 1)

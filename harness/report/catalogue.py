@@ -1,0 +1,76 @@
+"""What the claims state and how they are checked, apart from any verdict."""
+
+import json
+import sys
+from collections.abc import Sequence
+from itertools import groupby
+from pathlib import Path, PurePosixPath
+
+from harness.report.escaping import markdown_code, markdown_table, markdown_text
+from harness.report.overview import evidence_kinds
+from harness.results import ClaimResult, VerifyRun, read_results, write_atomically
+
+INTRODUCTION = """\
+# The claim catalogue
+
+Each bundled claim, with the result that it stands for, the evidence that its checks computed, and
+what no program here checks. `harness show ID` prints a claim's statement, checks and mutants.
+`tox -e report` generates this page from the claims; [reports/verification.md](../reports/verification.md)
+has the verdicts.
+
+The first paper is Diakonikolas, Kane, Pittas and Zarifis, *The Optimality of Polynomial Regression for
+Agnostic Learning under Gaussian Marginals* (2021). We worked from a copy of its prose that lacks the
+formulas, so every finite form and explicit constant is ours and none is a quotation. The second is Saket,
+*Learnability of Linear Thresholds from Label Proportions* (2021), which we know from the slides of the talk.
+"""
+
+
+def catalogue_json(claims: Sequence[ClaimResult]) -> str:
+    described = [
+        {
+            "id": claim.id,
+            "statement": claim.statement,
+            "source": claim.source,
+            "uses": claim.uses,
+            "unchecked": claim.unchecked,
+            "path": claim.path,
+            "checks": [
+                {
+                    "name": check.name,
+                    "kind": check.kind,
+                    "description": check.description,
+                    "mutants": [mutant.name for mutant in check.mutants],
+                }
+                for check in claim.checks
+            ],
+        }
+        for claim in claims
+    ]
+    return json.dumps(described, indent=1)
+
+
+def catalogue_markdown(claims: Sequence[ClaimResult]) -> str:
+    """Evidence is computed, never declared, so these are the claims of a finished run."""
+    sections = [INTRODUCTION]
+    ordered = sorted(claims, key=lambda claim: claim.path)
+    for folder, members in groupby(ordered, lambda claim: PurePosixPath(claim.path).parts[:-1]):
+        title = ": ".join(folder).replace("_", " ").replace("ptf", "PTF")
+        rows = [
+            (
+                markdown_text(claim.source),
+                f"[{markdown_code(claim.id)}](../claims/{claim.path})",
+                evidence_kinds(claim),
+                markdown_text(claim.unchecked),
+            )
+            for claim in members
+        ]
+        table = markdown_table(("Result", "Claim", "Evidence", "Unchecked"), rows)
+        sections.append(f"## {title[:1].upper()}{title[1:]}\n\n{table}\n")
+    return "\n".join(sections)
+
+
+if __name__ == "__main__":
+    results, page = map(Path, sys.argv[1:])
+    run = read_results(results)
+    assert isinstance(run, VerifyRun)
+    write_atomically(page, catalogue_markdown(run.claims))

@@ -1,0 +1,98 @@
+"""Runs a claim file by path. Everything here happens in a child process."""
+
+import random
+import sys
+import zlib
+from collections.abc import Mapping
+from functools import cache
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+import sympy.core.random
+from msgspec.structs import replace
+
+from harness.checks.check import Check
+from harness.checks.claim import Claim, collecting
+from harness.checks.mistakes import explain
+from harness.checks.verdicts import outline, replay_case, run_check
+from harness.results import CheckResult, ClaimResult, Verdict
+from harness.runner.profiles import Effort
+from harness.runner.sources import Source
+
+
+@cache
+def load(source: Source) -> list[Claim] | str:
+    """The file's claims, or why it does not import."""
+    # Last on the path, so that a lemma in statistics.py cannot shadow the standard library.
+    sys.path += map(str, source.import_folders())
+    # A package of our own around the file allows relative imports and collides with nothing.
+    package = ModuleType(f"_claims_{zlib.crc32(bytes(source.path.parent)):x}")
+    package.__path__ = [str(source.path.parent)]
+    module = ModuleType(f"{package.__name__}.{source.path.stem}")
+    module.__file__, module.__package__ = str(source.path), package.__name__
+    sys.modules.update({package.__name__: package, module.__name__: module})
+    try:
+        # optimize=0 keeps assertions under `python -O`, and with them the verdicts.
+        code = compile(source.path.read_bytes(), source.name, "exec", dont_inherit=True, optimize=0)
+        with collecting() as claims:
+            exec(code, vars(module))
+    except (Exception, SystemExit) as error:
+        return explain(error, source.name)
+    return claims
+
+
+@cache
+def _checks(source: Source) -> dict[tuple[str, str], Check]:
+    claims = load(source)
+    if isinstance(claims, str):
+        return {}
+    return {(c.id, name): check for c in reversed(claims) for name, check in c.checks.items()}
+
+
+def prepare(source: Source) -> None:
+    _checks(source)
+
+
+def outline_claim(claim: Claim) -> ClaimResult:
+    """The record of a claim whose checks have not run."""
+    checks = [outline(name, check) for name, check in claim.checks.items()]
+    lacking = CheckResult(
+        name="(no checks)",
+        verdict=Verdict.WEAK,
+        kind="import",
+        message="nothing was compared: the claim has no checks",
+        location=claim.location,
+    )
+    return ClaimResult(
+        id=claim.id,
+        verdict=Verdict.ERROR,
+        source=claim.source,
+        statement=claim.statement,
+        uses=claim.uses,
+        unchecked=claim.unchecked,
+        checks=checks or [lacking],
+    )
+
+
+def describe(source: Source) -> list[tuple[ClaimResult, dict[str, float | None]]] | str:
+    """Each claim's outline, with the seconds in the budget of each check."""
+    claims = load(source)
+    if isinstance(claims, str):
+        return claims
+    return [
+        (outline_claim(claim), {name: check.seconds for name, check in claim.checks.items()})
+        for claim in claims
+    ]
+
+
+def run(source: Source, claim_id: str, name: str, effort: Effort) -> CheckResult:
+    # Sympy simplifies at random points, and a check may use the global generators after all.
+    for seed in (random.seed, np.random.seed, sympy.core.random.seed):
+        seed(effort.seed % 2**32)
+    return run_check(claim_id, name, _checks(source)[claim_id, name], effort.seed, effort.scale)
+
+
+def replay(source: Source, claim_id: str, name: str, stored: Mapping[str, Any]) -> CheckResult:
+    result = replay_case(name, _checks(source)[claim_id, name], stored)
+    return replace(result, coverage="the stored counterexample")

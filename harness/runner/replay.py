@@ -1,0 +1,43 @@
+"""Evaluates the stored counterexamples of a run on the claim files as they are now."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from harness.results import CheckResult, ClaimResult, Verdict, VerifyRun
+from harness.runner.discovery import describe_all
+from harness.runner.isolation import Job, run_jobs
+from harness.runner.profiles import Effort
+from harness.runner.sources import BUNDLED, Source
+
+
+def replay_run(run: VerifyRun, effort: Effort, workers: int) -> list[tuple[str, CheckResult]]:
+    """The claim id and the new result for each check that failed."""
+    failed = [(claim, c) for claim in run.claims for c in claim.checks if c.counterexample]
+    sources = list(dict.fromkeys(_source(claim) for claim, _ in failed))
+    current = {(f.source, f.outline.id): f for f in describe_all(sources, effort, workers)}
+    results: dict[int, CheckResult] = {}
+    jobs: dict[Job, int] = {}
+    for position, (claim, check) in enumerate(failed):
+        source, stored = _source(claim), check.counterexample and check.counterexample.values
+        found, broken = current.get((source, claim.id)), current.get((source, source.name))
+        if broken:
+            results[position] = _error(check, broken.outline.checks[0].message)
+        elif found is None or check.name not in found.budgets:
+            results[position] = _error(check, f"{source.name} no longer has this check")
+        elif stored is None:
+            results[position] = _error(check, f"its arguments could not be stored: {claim.rerun}")
+        else:
+            seconds = effort.seconds(found.budgets[check.name])
+            jobs[Job(source, "replay", (claim.id, check.name, stored), seconds)] = position
+    for job, outcome in run_jobs(list(jobs), workers):
+        results[jobs[job]] = outcome.value or _error(failed[jobs[job]][1], outcome.lost)
+    return [(claim.id, results[position]) for position, (claim, _) in enumerate(failed)]
+
+
+def _source(claim: ClaimResult) -> Source:
+    return Source.at(BUNDLED / claim.path if claim.bundled else Path(claim.path))
+
+
+def _error(check: CheckResult, message: str) -> CheckResult:
+    return replace(check, verdict=Verdict.ERROR, message=message, counterexample=None)

@@ -1,0 +1,71 @@
+"""Claim files: where they are, and what they import, learned without running them."""
+
+import ast
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel holds the claims inside the package; a checkout holds them beside it.
+BUNDLED = _PACKAGE / "claims" if (_PACKAGE / "claims").is_dir() else _PACKAGE.parent / "claims"
+
+
+@dataclass(frozen=True)
+class Source:
+    path: Path  # absolute
+    name: str  # as the user would type it
+    bundled: bool = False
+
+    @classmethod
+    def at(cls, path: Path) -> "Source":
+        absolute = path.resolve()
+        if absolute.is_relative_to(BUNDLED):
+            return cls(absolute, absolute.relative_to(BUNDLED.parent).as_posix(), bundled=True)
+        return cls(absolute, str(path))
+
+    def import_folders(self) -> list[Path]:
+        """Its own folder, the one above its package or namespace, and the working folder."""
+        top = self.path.parent
+        while (top.parent / "__init__.py").is_file() and top.parent != top:
+            top = top.parent
+        return list(dict.fromkeys([self.path.parent, Path.cwd(), top.parent]))
+
+
+def python_files(folder: Path) -> Iterator[Path]:
+    for root, folders, files in os.walk(folder):
+        folders[:] = sorted(
+            name
+            for name in folders
+            if not name.startswith((".", "__")) and not Path(root, name, "pyvenv.cfg").exists()
+        )
+        for name in sorted(files):
+            if name.endswith(".py") and not name.startswith((".", "__")):
+                yield Path(root, name)
+
+
+def bundled_sources() -> dict[str, Source]:
+    """By claim id, which is a bundled file's name with hyphens."""
+    return {path.stem.replace("_", "-"): Source.at(path) for path in python_files(BUNDLED)}
+
+
+def imported_names(path: Path) -> list[tuple[str, str]]:
+    """(module, name) for each import in the file. Relative modules keep their leading dots."""
+    try:
+        tree = ast.parse(path.read_bytes())
+    except (OSError, SyntaxError, ValueError):
+        return []  # loading the file reports this properly
+    names = []
+    for node in _statements(tree):
+        if isinstance(node, ast.Import):
+            names += [(alias.name, "") for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            names += [("." * node.level + (node.module or ""), alias.name) for alias in node.names]
+    return names
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)
