@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from harness.checks.domains import integers as integers
     from harness.checks.domains import rationals as rationals
     from harness.checks.domains import reals as reals
+    from harness.checks.relations import Relation as Relation
     from harness.checks.relations import at_least as at_least
     from harness.checks.relations import at_most as at_most
     from harness.checks.relations import equal as equal
@@ -25,7 +26,8 @@ _HOMES = {
     "verify": "harness.runner.inline",
     **dict.fromkeys(("arrays", "integers", "rationals", "reals"), "harness.checks.domains"),
     **dict.fromkeys(
-        ("at_least", "at_most", "equal", "less_than", "mean_of"), "harness.checks.relations"
+        ("Relation", "at_least", "at_most", "equal", "less_than", "mean_of"),
+        "harness.checks.relations",
     ),
 }
 __all__ = list(_HOMES)
