@@ -15,6 +15,7 @@ from scipy.stats import norm
 from harness.gaussian.balls import ball_cdf, ball_sqrt
 from harness.gaussian.dwise import UNIFORM_SHARE, miss_probability, propose
 from harness.gaussian.hermite import check_degree
+from harness.gaussian.steps import StepFunction
 
 # The least multiple for which Chernoff's bound gives Pr[K ≤ d] ≤ e^{−(d+1)}.
 SUMMANDS_PER_DEGREE = 12
@@ -60,11 +61,16 @@ class Comb:
         """β, the comb's mass on all the second halves."""
         return miss_probability(self.degree, self.summands)
 
-    def gap_mass(self, gaps: int) -> arb:
-        """The Gaussian measure of the first `gaps` second halves to the right of 0."""
+    def hard_function(self, k: int) -> StepFunction:
+        """F: +1 on the first k/2 second halves to the right of 0, and −1 elsewhere."""
+        _check_even(k)
+        return StepFunction.alternating(self.period / 2 * np.arange(1, k + 1), last=-1)
+
+    def hard_mass(self, k: int) -> arb:
+        """The Gaussian measure of the set where F = +1."""
+        _check_even(k)
         half = 1 / (2 * ball_sqrt(self.summands))
-        masses = (ball_cdf((2 * i + 2) * half) - ball_cdf((2 * i + 1) * half) for i in range(gaps))
-        return sum(masses, arb(0))
+        return sum((-1) ** j * ball_cdf(j * half) for j in range(1, k + 1))
 
     def sample(self, rng: np.random.Generator, size: int) -> NDArray[np.float64]:
         """`size` independent draws, by rejection."""
@@ -105,3 +111,8 @@ class Comb:
         phase = np.exp(-0.5j * step * x)
         waves = phase * np.polynomial.polynomial.polyval(phase**2, transform[:terms])
         return np.where(abs(x) < _REACH, step / math.pi * waves.real, 0.0)
+
+
+def _check_even(k: int) -> None:
+    if k < 2 or k % 2:
+        raise ValueError(f"the number of sign changes must be even and positive, not {k}")

@@ -5,11 +5,13 @@ from harness.gaussian.comb import Comb
 
 
 @pytest.mark.parametrize(
-    ("degree", "gaps", "expected"),
-    [(4, 1, 0.0512535555906), (4, 4, 0.1956028429576), (10, 8, 0.2550132330174)],
+    ("degree", "k", "expected"),
+    [(4, 2, 0.0512535555906), (4, 8, 0.1956028429576), (10, 16, 0.2550132330174)],
 )
-def test_gap_mass_has_its_reference_value(degree, gaps, expected):
-    assert 2 * float(Comb(degree).gap_mass(gaps)) == pytest.approx(expected, rel=1e-11)
+def test_hard_function_has_its_reference_mass(degree, k, expected):
+    comb = Comb(degree)
+    assert 2 * float(comb.hard_mass(k)) == pytest.approx(expected, rel=1e-11)
+    assert 1 + comb.hard_function(k).hermite_coefficients(0)[0] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("degree", [0, 1, 4, 10, 40])
@@ -42,3 +44,5 @@ def test_bad_input_is_refused():
         Comb(-1)
     with pytest.raises(ValueError, match="degree ≤ 200"):
         Comb(201).density(0.0)
+    with pytest.raises(ValueError, match="even"):
+        Comb(1).hard_function(3)
