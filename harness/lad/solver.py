@@ -1,71 +1,133 @@
-"""Mehrotra's interior-point method on an orthonormal basis of the columns."""
+"""The solver's steps: choose a basis, start from least squares, solve, certify."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import linalg
 
+from harness.lad.basis import Basis, column_sizes, natural_basis, whitened_basis
+from harness.lad.certificate import CertificationError, Fit, certify
+from harness.lad.inputs import checked_inputs
+from harness.lad.problem import EPSILON, Goal, Problem, Solution
+from harness.lad.working_set import solve_on_working_set
 
-class CertificationError(ArithmeticError):
-    """No answer could be proved to be within the tolerance."""
-
-
-@dataclass(frozen=True)
-class Fit:
-    """A minimiser with its dual vector u: |uᵢ| ≤ wᵢ and Aᵀu = 0, so y·u bounds every loss."""
-
-    coef: np.ndarray
-    loss: float
-    gap: float
-    dual: np.ndarray
-    iterations: int
+_TIGHTEST_TOLERANCE = 1e-12
+# Labels further from the median than this many upper-quartile deviations are gross outliers.
+_GROSS = 1e4
+_QUANTILE_SAMPLE = 1000
+_REFINEMENTS = 8
+_PASSES = 3
 
 
 def least_absolute_deviations(
     A: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, *, tolerance: float = 1e-7
 ) -> Fit:
-    """Minimise Σ wᵢ|yᵢ − aᵢ·β| to a relative duality gap of at most `tolerance`."""
-    y = np.asarray(y, dtype=float)
-    weight = np.ones(len(y)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
-    X, y = np.asarray(A, dtype=float) * weight[:, None], y * weight
-    norms = np.linalg.norm(X, axis=0)
-    norms[norms == 0] = 1
-    Q, R, order = linalg.qr(X / norms, mode="economic", pivoting=True)
-    rank = int(np.sum(np.abs(R.diagonal()) > 1e-13))
-    Q, R, order = Q[:, :rank], R[:rank, :rank], order[:rank]
-    beta = Q.T @ y
-    r = y - Q @ beta
-    a, s = np.ones(len(y)), np.ones(len(y))
-    w = np.maximum(r, 0) + np.abs(r).mean()
-    z = w - r
-    for iteration in range(200):
-        coef = np.zeros(X.shape[1])
-        coef[order] = linalg.solve_triangular(R, beta) / norms[order]
-        u = (a - s) / 2
-        u -= Q @ (Q.T @ u)
-        u /= max(1, np.abs(u).max())
-        residual = y - X @ coef
-        loss = np.abs(residual).sum()
-        gap = (loss - residual @ u) / max(loss, 1e-6 * np.abs(y).sum(), 1e-300)
-        if gap <= tolerance:
-            return Fit(coef, float(loss), float(gap), u * weight, iteration)
-        q = 1 / (z / a + w / s)
-        gram = (Q.T * q) @ Q
-        factor = linalg.cho_factor(gram + 1e-14 * np.diag(gram.diagonal()))
-        mu = (a @ z + s @ w) / (2 * len(y))
-        tz = tw = np.zeros(len(y))
-        for _ in range(2):
-            h = r - tw / s + tz / a
-            db = linalg.cho_solve(factor, Q.T @ (q * h + (a - s) / 2))
-            du = q * (h - Q @ db)
-            dz, dw = (tz - z * du) / a - z, (tw + w * du) / s - w
-            dual = 0.99 / max(0.99, (-du / a).max(), (du / s).max())
-            primal = 0.99 / max(0.99, (-dz / z).max(), (-dw / w).max())
-            ahead = (a + dual * du) @ (z + primal * dz) + (s - dual * du) @ (w + primal * dw)
-            target = mu * (ahead / (2 * len(y) * mu)) ** 3
-            tz, tw = target - du * dz, target + du * dw
-        a, s, z, w = a + dual * du, s - dual * du, z + primal * dz, w + primal * dw
-        beta = beta + primal * db
-        r = y - Q @ beta
-    raise CertificationError(f"the duality gap stayed at {gap:.1e}, above {tolerance:.1e}")
+    """Minimise Σ wᵢ|yᵢ − aᵢ·β| over β, to a relative duality gap of at most `tolerance`.
+
+    A is any dense matrix; add a column of ones for an intercept. Raises ValueError for bad input,
+    and CertificationError rather than return an answer whose gap is not shown on all rows.
+    """
+    if not _TIGHTEST_TOLERANCE <= tolerance < 1:
+        raise ValueError(f"tolerance must lie in [{_TIGHTEST_TOLERANCE}, 1), not {tolerance}")
+    A, y, weight = checked_inputs(A, y, sample_weight)
+    if not weight.all():
+        used = weight > 0
+        fit = least_absolute_deviations(A[used], y[used], weight[used], tolerance=tolerance)
+        dual = np.zeros(len(y))
+        dual[used] = fit.dual
+        return replace(fit, dual=dual)
+
+    # Powers of two change no digit, and keep every later product in range.
+    label_unit, weight_unit = _power_of_two(np.abs(y).max()), _power_of_two(weight.mean())
+    fit = _certified_fit(A, y / label_unit, weight / weight_unit, tolerance)
+    return replace(
+        fit,
+        coef=fit.coef * label_unit,
+        dual=fit.dual * weight_unit,
+        loss=fit.loss * label_unit * weight_unit,
+        rounding=fit.rounding * label_unit * weight_unit,
+    )
+
+
+def _power_of_two(value: float) -> float:
+    return float(np.ldexp(0.5, np.frexp(value)[1]))
+
+
+def _certified_fit(A: np.ndarray, y: np.ndarray, weight: np.ndarray, tolerance: float) -> Fit:
+    sizes = column_sizes(A, weight)
+    for solution, rank in _attempts(A, y, weight, sizes, tolerance):
+        try:
+            return certify(A, y, weight, sizes, solution, rank=rank, tolerance=tolerance)
+        except CertificationError as error:
+            reason = str(error)
+    raise CertificationError(f"no certified fit to this {len(A)} × {A.shape[1]} matrix: {reason}")
+
+
+def _attempts(
+    A: np.ndarray, y: np.ndarray, weight: np.ndarray, sizes: np.ndarray, tolerance: float
+) -> Iterator[tuple[Solution, int]]:
+    """Proposed solutions, the cheapest first, each with the rank that it works in."""
+    if not sizes.any():
+        yield Solution(np.zeros(A.shape[1]), weight * np.sign(y), 0), 0
+    for basis in _bases(A, weight, sizes):
+        for labels in _label_variants(y):
+            start = _least_squares(A, labels, weight, basis)
+            # Another pass sheds the rounding error of a start much larger than the answer.
+            for _ in range(_PASSES if labels is y else 1):
+                solution = _solve_from(start, A, labels, weight, basis, tolerance)
+                yield solution, basis.X.shape[1]
+                start = solution.coef
+
+
+def _bases(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Iterator[Basis]:
+    if basis := natural_basis(A, weight, sizes):
+        yield basis
+    yield whitened_basis(A, weight, sizes)
+
+
+def _label_variants(y: np.ndarray) -> Iterator[np.ndarray]:
+    """The labels with gross outliers pulled in, then as they are.
+
+    Moving a label without crossing the fit changes no minimiser. Left where it is, one label of
+    1e30 would make up the whole loss, and any coefficients would be within a relative tolerance.
+    """
+    sample = np.sort(y[:: 1 + len(y) // _QUANTILE_SAMPLE])
+    centre = sample[len(sample) // 2]
+    deviations = np.sort(np.abs(sample[sample != centre] - centre))
+    if len(deviations):
+        limit = _GROSS * deviations[3 * (len(deviations) - 1) // 4]
+        if max(y.max() - centre, centre - y.min()) > limit:
+            yield y.clip(centre - limit, centre + limit)
+    yield y
+
+
+def _solve_from(
+    start: np.ndarray,
+    A: np.ndarray,
+    y: np.ndarray,
+    weight: np.ndarray,
+    basis: Basis,
+    tolerance: float,
+) -> Solution:
+    residual = y - A @ start
+    loss, noise = float(weight @ np.abs(residual)), EPSILON * float(weight @ np.abs(y))
+    if loss <= noise:
+        return Solution(start, np.zeros(len(y)), 0)
+    # Fitting what least squares leaves makes a near-exact fit as easy as any other.
+    problem = Problem(basis.X, residual / loss, weight, basis.reach)
+    goal = Goal(tolerance / 2, noise / loss)
+    found = solve_on_working_set(problem, basis.gram, goal)
+    return replace(found, coef=start + loss * basis.to_columns(found.coef))
+
+
+def _least_squares(A: np.ndarray, y: np.ndarray, weight: np.ndarray, basis: Basis) -> np.ndarray:
+    """The fit with weights w / reach, refined while that gains two digits."""
+    coef, residual = np.zeros(A.shape[1]), y
+    for _ in range(_REFINEMENTS):
+        before = weight @ np.abs(residual)
+        coef += basis.to_columns(basis.gram.solve((weight / basis.reach * residual) @ basis.X))
+        residual = y - A @ coef
+        if 100 * (weight @ np.abs(residual)) >= before:
+            break
+    return coef
