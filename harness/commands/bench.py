@@ -1,10 +1,11 @@
 """`harness bench`."""
 
 import os
-import signal
 from pathlib import Path
 
 import click
+
+from harness.commands.options import Refusal, child_processes
 
 
 @click.command()
@@ -56,18 +57,16 @@ def bench(
     try:
         baseline = read_results(compare) if compare else None
         if isinstance(baseline, VerifyRun):
-            raise click.UsageError(
-                f"{compare} is from harness verify; --compare takes a bench.json"
-            )
+            raise Refusal(f"{compare} is from harness verify; --compare takes a bench.json")
         heats = select(selectors, profile, problems, solvers)
         out.mkdir(parents=True, exist_ok=True)
     except (SuiteError, ResultFileError, OSError) as error:
-        raise click.UsageError(str(error)) from error
+        raise Refusal(str(error)) from error
 
     click.echo(f"Problems: {len(heats)}, profile {profile}, one thread")
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    run = run_bench(heats, profile, baseline=baseline, cpu_time=cpu_time, on_heat=print_heat)
+    with child_processes():
+        run = run_bench(heats, profile, baseline=baseline, cpu_time=cpu_time, on_heat=print_heat)
     written = write_reports(out, bench=run)
     print_outcome(run)
-    click.echo("Wrote " + ", ".join(str(path) for path in written if path.parent == out))
+    click.echo(f"Wrote {', '.join(path.name for path in written if path.parent == out)} in {out}")
     raise SystemExit(0 if run.passed else 1)

@@ -1,5 +1,6 @@
 """Result records as files that people and CI servers read."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from harness.results import BenchRun, VerifyRun, write_atomically, write_results
@@ -17,16 +18,48 @@ def write_reports(
         if run is not None:
             write_results(run, out / name)
             written.append(out / name)
-    if verify is not None:
-        from harness.report.junit import junit_xml
-        from harness.report.markdown import verification_markdown
-
-        written += _write(out, {"junit.xml": junit_xml(verify)})
-        written += _write(out, {"report.md": verification_markdown(verify)})
-    return written
+    page_is_taken = (out / "verify.json").exists()
+    return written + _write(out, _reports(verify, bench, page_is_taken))
 
 
-def _write(out: Path, files: dict[str, str]) -> list[Path]:
-    for name, text in files.items():
+def write_markdown(
+    out: Path, verify: VerifyRun | None = None, bench: BenchRun | None = None
+) -> list[Path]:
+    """Write only `verification.md` and `benchmarks.md` with their plots, to be committed."""
+    from harness.report.bench_markdown import benchmark_files
+    from harness.report.bench_plots import bench_plots
+    from harness.report.markdown import verification_files
+
+    files = verification_files(verify) if verify else {}
+    files |= benchmark_files(bench, bench_plots(bench)) if bench else {}
+    return _write(out, iter(files.items()))
+
+
+def _reports(
+    verify: VerifyRun | None, bench: BenchRun | None, page_is_taken: bool
+) -> Iterator[tuple[str, str]]:
+    from harness.report.junit import junit_xml
+    from harness.report.markdown import verification_markdown
+    from harness.report.page import html_page
+
+    plots = []
+    if verify:
+        yield "junit.xml", junit_xml(verify)
+        yield "report.md", verification_markdown(verify)
+    if bench:
+        from harness.report.bench_markdown import benchmark_files
+        from harness.report.bench_plots import bench_plots
+
+        plots = bench_plots(bench)
+        yield from benchmark_files(bench, plots).items()
+        yield "bench.html", html_page(None, bench, plots)
+    if verify or (bench and not page_is_taken):
+        yield "report.html", html_page(verify, bench, plots)
+
+
+def _write(out: Path, files: Iterator[tuple[str, str]]) -> list[Path]:
+    written = []
+    for name, text in files:
         write_atomically(out / name, text)
-    return [out / name for name in files]
+        written.append(out / name)
+    return written

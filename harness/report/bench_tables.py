@@ -1,17 +1,12 @@
 """Benchmark rows and targets as cells of text, the same in the terminal, Markdown and HTML."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from typing import TypeVar
+from collections.abc import Iterable
 
-from harness.report.overview import Headline, plural
+from harness.report.overview import Headline, grouped, plural
 from harness.results import BenchRow, BenchRun, BenchTarget
 
-Item = TypeVar("Item")
-Key = TypeVar("Key", bound=Hashable)
-
 COLUMNS = ("Solver", "Result", "Time", "Speed", "Memory", "Accuracy", "Said optimal", "Notes")
-TARGET_COLUMNS = ("Suite", "Target", "Required", "Measured", "Result")
+TARGET_COLUMNS = ("Result", "Suite", "Target", "Required", "Measured")
 STATUSES = {
     "ok": "✓ ok",
     "wrong": "✗ wrong",
@@ -26,17 +21,21 @@ LEGEND = (
 )
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
-    """In order of first appearance."""
-    groups = defaultdict(list)
-    for item in items:
-        groups[key(item)].append(item)
-    return dict(groups)
+def by_suite_and_problem(run: BenchRun) -> dict[str, dict[str, list[BenchRow]]]:
+    suites = grouped(run.rows, lambda row: row.suite)
+    return {suite: grouped(rows, lambda row: row.problem) for suite, rows in suites.items()}
+
+
+def describe_method(run: BenchRun) -> str:
+    machine = f" on {run.environment['cpu']}" if "cpu" in run.environment else ""
+    return f"Profile {run.profile}, {plural(run.threads, 'thread')}{machine}, {run.seconds:.0f} s."
 
 
 def bench_headline(run: BenchRun) -> Headline:
-    if run.failures or not run.rows:
+    if run.failures:
         return Headline("not passed", plural(len(run.failures), "failure"), run.failures)
+    if not run.rows:
+        return Headline("incomplete", "No solver was run")
     problems = {(row.suite, row.problem) for row in run.rows}
     sentence = f"No wrong answer of ours on {plural(len(problems), 'problem')}"
     if judged := [target.met for target in run.targets if target.met is not None]:
@@ -60,7 +59,7 @@ def row_cells(row: BenchRow) -> list[str]:
 
 def target_cells(target: BenchTarget) -> list[str]:
     result = {True: "✓ met", False: "✗ missed", None: "– not measured"}[target.met]
-    return [target.suite, target.description, target.required, target.measured, result]
+    return [result, target.suite, target.description, target.required, target.measured]
 
 
 def accuracy_caption(rows: Iterable[BenchRow]) -> str:
@@ -79,18 +78,19 @@ def number(value: float, digits: int = 3) -> str:
     return f"{value:.1e}" if 0 < abs(value) < 1e-4 else f"{value:.{digits}g}"
 
 
+def duration(seconds: float) -> str:
+    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
+    return f"{number(seconds * scale)} {unit}"
+
+
 def _time(row: BenchRow) -> str:
-    if row.seconds is None:
+    if not row.seconds:
         return ""
-    scale, unit = (
-        (1, "s") if row.seconds >= 1 else (1e3, "ms") if row.seconds >= 1e-3 else (1e6, "µs")
-    )
-    median = number(row.seconds * scale)
     if row.status == "timeout":
-        return f"> {median} {unit}"
+        return f"> {duration(row.seconds)}"
     if row.spread is None:
-        return f"{median} {unit}, once"
-    return f"{median} ± {number(row.spread * scale / 2, digits=2)} {unit}"
+        return f"{duration(row.seconds)}, once"
+    return f"{duration(row.seconds)} ± {row.spread / 2 / row.seconds:.0%}"
 
 
 def _optimality(row: BenchRow) -> str:

@@ -15,10 +15,10 @@ def print_heat(rows: Sequence[BenchRow]) -> None:
     click.echo(f"\n{title}  {printable(accuracy_caption(rows))}".rstrip())
     width = max(24, *(len(row_cells(row)[0]) for row in rows))
     for row in rows:
-        solver, result, time, speed, memory, accuracy, optimal, notes = row_cells(row)
-        if optimal and row.status == "wrong" and row.claimed_optimal:
+        solver, result, time, speed, memory, accuracy, _, notes = row_cells(row)
+        if row.status == "wrong" and row.claimed_optimal:
             notes = f"said optimal; {notes}".rstrip("; ")
-        line = f"  {solver:<{width}} {result:<9} {time:>17} {speed:>8} {memory:>10} {accuracy:>9}"
+        line = f"  {solver:<{width}} {result:<9} {time:>14} {speed:>8} {memory:>10} {accuracy:>9}"
         is_trouble = row.status in ("wrong", "crash")
         click.secho(printable(f"{line}  {notes}").rstrip(), fg="red" if is_trouble else None)
 
@@ -27,7 +27,7 @@ def print_outcome(run: BenchRun) -> None:
     if run.targets:
         click.secho("\nTargets", bold=True)
     for target in run.targets:
-        suite, description, required, measured, result = target_cells(target)
+        result, suite, description, required, measured = target_cells(target)
         click.echo(printable(f"  {result:<14} {suite}: {description}: {measured} ({required})"))
     summary = bench_headline(run)
     click.echo()

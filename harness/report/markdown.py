@@ -1,6 +1,6 @@
 """A verify run in Markdown, as a CI job summary or a committed page."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 
 from harness.report.escaping import markdown_block as block
 from harness.report.escaping import markdown_code as code
@@ -8,9 +8,13 @@ from harness.report.escaping import markdown_statement, markdown_table
 from harness.report.escaping import markdown_text as text
 from harness.report.overview import (
     CAVEAT,
+    GRAPH_CAPTION,
     MARKS,
+    TIGHTNESS_CAPTION,
     Foundation,
     describe_comparison,
+    describe_environment,
+    describe_fate,
     describe_foundation,
     describe_trouble,
     evidence_kinds,
@@ -21,26 +25,42 @@ from harness.report.overview import (
     verdict_counts,
     worst_first,
 )
-from harness.results import CheckResult, ClaimResult, MutantResult, Verdict, VerifyRun
+from harness.results import BenchRun, CheckResult, ClaimResult, MutantResult, Verdict, VerifyRun
 
 
-def verification_markdown(run: VerifyRun, figures: Mapping[str, str] | None = None) -> str:
-    """`figures` maps the title of each picture to its path."""
+def verification_markdown(run: VerifyRun, figures: Sequence[str] = ()) -> str:
+    """`figures` are further paragraphs, which follow the summary."""
     rests_on = foundations(run.claims)
-    paragraphs = [*_summary(run), *_troubles(run)]
-    for title, path in (figures or {}).items():
-        paragraphs += [f"## {title}", f"![{title}]({path})"]
+    paragraphs = [*_summary(run), *_troubles(run), *figures]
     if run.claims:
         paragraphs += ["## Claims", _claim_table(run, rests_on), "## Details"]
     for claim in run.claims:
         paragraphs += _details(claim, rests_on.get(claim.id))
-    paragraphs += environment_section(run.environment)
+    paragraphs += environment_section(run)
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 
 
-def environment_section(environment: Mapping[str, str]) -> list[str]:
-    listing = ", ".join(f"{name} {value}" for name, value in environment.items())
-    return ["## Environment", text(listing)] if environment else []
+def verification_files(run: VerifyRun) -> dict[str, str]:
+    """The contents of `verification.md` and of its drawings, by relative path."""
+    from harness.report.page import graph_svg, tightness_svg
+
+    figures = [
+        "## What rests on what",
+        GRAPH_CAPTION,
+        "![The graph of claims](plots/graph.svg)",
+        "## How close each bound comes to equality",
+        TIGHTNESS_CAPTION,
+        "![The slack of each inequality](plots/tightness.svg)",
+    ]
+    return {
+        "verification.md": verification_markdown(run, figures),
+        "plots/graph.svg": graph_svg(run.claims),
+        "plots/tightness.svg": tightness_svg(run.claims),
+    }
+
+
+def environment_section(run: VerifyRun | BenchRun) -> list[str]:
+    return ["## Environment", text(describe_environment(run))] if run.environment else []
 
 
 def _verdict(verdict: Verdict) -> str:
@@ -89,7 +109,7 @@ def _claim_table(run: VerifyRun, rests_on: Mapping[str, Foundation]) -> str:
 
 def _details(claim: ClaimResult, foundation: Foundation | None) -> Iterator[str]:
     yield f"### {text(claim.id)}"
-    yield f"{_verdict(claim.verdict)}. {text(claim.source)}"
+    yield f"{_verdict(claim.verdict)}. {text(claim.source)}".rstrip()
     yield markdown_statement(claim.statement)
     if foundation:
         used = ", ".join(map(code, claim.uses))
@@ -114,9 +134,9 @@ def _check(check: CheckResult) -> Iterator[str]:
 
 
 def _fate(mutant: MutantResult) -> str:
+    fate = text(describe_fate(mutant))
     if not mutant.refuted:
-        return f"**not refuted**. {text(mutant.message)}".rstrip()
-    fate = "refuted by search" if mutant.unaided else "refuted by a given case"
+        return f"**{fate}**"
     if mutant.counterexample:
         fate += f", {code(describe_comparison(mutant.counterexample.comparison, violated=True))}"
     return fate

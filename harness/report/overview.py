@@ -1,19 +1,25 @@
 """What a verify run amounts to: its headline, its counts, and what each claim rests on."""
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from itertools import islice
+from typing import Literal, TypeVar
 
 from harness.results import (
+    BenchRun,
     CheckResult,
     ClaimResult,
     Comparison,
     Evidence,
+    MutantResult,
     Shard,
     Verdict,
     VerifyRun,
 )
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
 
 # Every verdict has a shape and a word as well as a colour.
 MARKS = {
@@ -27,7 +33,16 @@ CAVEAT = (
     "A pass on finite cases is evidence, not proof. "
     "Each claim says what was covered and what stays unchecked."
 )
+GRAPH_CAPTION = (
+    "An arrow leads from a claim to one that uses it; arrows that longer paths imply are left out. "
+    "✓ pass, ? undecided, △ weak, ! error, ✗ fail, – not run."
+)
+TIGHTNESS_CAPTION = (
+    "Each dot is one inequality at the tightest case that was tried. "
+    "The further left, the less room the bound has."
+)
 MISSING_SHARDS = "Missing shards: "
+MOST_SHARDS_NAMED = 256
 
 
 @dataclass(frozen=True)
@@ -43,6 +58,14 @@ class Foundation:
 
     state: Literal["passed", "did not pass", "not run"]
     culprit: str = ""  # the nearest of them that did not pass, or else that was not run
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """In order of first appearance."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
 
 
 def plural(count: int, noun: str) -> str:
@@ -77,7 +100,8 @@ def missing_shards(shards: Iterable[Shard]) -> list[str]:
         present[shard.plan, shard.count].add(shard.index)
     sentences = []
     for (plan, count), indices in sorted(present.items()):
-        if absent := [f"{i}/{count}" for i in range(1, count + 1) if i not in indices]:
+        lacking = (f"{index}/{count}" for index in range(1, count + 1) if index not in indices)
+        if absent := list(islice(lacking, MOST_SHARDS_NAMED)):
             which = f" of plan {plan[:8]}" if len(present) > 1 else ""
             sentences.append(f"{MISSING_SHARDS}{', '.join(absent)}{which}")
     return sentences
@@ -89,7 +113,10 @@ def verdict_counts(run: VerifyRun) -> dict[Verdict, int]:
 
 
 def totals(run: VerifyRun) -> str:
-    checks = [check for claim in run.claims for check in claim.checks]
+    return check_totals([check for claim in run.claims for check in claim.checks])
+
+
+def check_totals(checks: Sequence[CheckResult]) -> str:
     mutants = [mutant for check in checks for mutant in check.mutants]
     return (
         f"{plural(len(checks), 'check')}, {plural(sum(c.cases for c in checks), 'case')}, "
@@ -135,6 +162,16 @@ def describe_foundation(foundation: Foundation) -> str:
         "did not pass": f"it rests on {foundation.culprit}, which did not pass",
         "not run": f"it rests on {foundation.culprit}, which was not run",
     }[foundation.state]
+
+
+def describe_environment(run: VerifyRun | BenchRun) -> str:
+    return "; ".join(f"{name} {value}" for name, value in run.environment.items())
+
+
+def describe_fate(mutant: MutantResult) -> str:
+    if mutant.refuted:
+        return "refuted by search" if mutant.unaided else "refuted by a given case"
+    return f"not refuted ({mutant.message})" if mutant.message else "not refuted"
 
 
 def describe_case(comparison: Comparison) -> str:

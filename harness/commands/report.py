@@ -1,0 +1,49 @@
+"""`harness report`."""
+
+from pathlib import Path
+
+import click
+
+from harness.commands.options import Refusal
+
+
+@click.command()
+@click.argument(
+    "files", nargs=-1, required=True, type=click.Path(path_type=Path), metavar="RESULTS.json..."
+)
+@click.option(
+    "--markdown",
+    is_flag=True,
+    help="Write only verification.md and benchmarks.md with their plots, to be committed.",
+)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="reports/latest",
+    show_default=True,
+    help="The folder for the reports.",
+)
+def report(files: tuple[Path, ...], markdown: bool, out: Path) -> None:
+    """Merge result files of verify and bench, and write their reports."""
+    from harness.report import write_markdown, write_reports
+    from harness.report.bench_tables import bench_headline
+    from harness.report.escaping import printable
+    from harness.report.merging import merge_files
+    from harness.report.overview import headline
+    from harness.results import ResultFileError
+
+    try:
+        verify, bench = merge_files(files)
+        written = (write_markdown if markdown else write_reports)(out, verify, bench)
+    except (ResultFileError, OSError) as error:
+        raise Refusal(str(error)) from error
+
+    summaries = {"Verification": headline(verify)} if verify else {}
+    summaries |= {"Benchmarks": bench_headline(bench)} if bench else {}
+    for kind, summary in summaries.items():
+        colour = "green" if summary.state == "passed" else "red"
+        click.secho(f"{kind}: {summary.state}. {summary.sentence}.", fg=colour, bold=True)
+        for note in summary.notes:
+            click.echo(f"  {printable(note)}")
+    click.echo(f"Wrote {', '.join(path.name for path in written if path.parent == out)} in {out}")
+    raise SystemExit(0 if all(summary.state == "passed" for summary in summaries.values()) else 1)
