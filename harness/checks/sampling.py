@@ -83,10 +83,11 @@ class Sampler:
         )
         @hypothesis.given(st.data())
         def walk(data: st.DataObject) -> None:
-            if self.attempts >= most_attempts:
+            self.attempts += 1  # before drawing, which a filter can abandon
+            case = _draw(self.trial.check, data)
+            if self.attempts > most_attempts:
                 raise _Enough
-            self.attempts += 1
-            findings = visit(_draw(self.trial.check, data))
+            findings = visit(case)
             hypothesis.assume(findings)
             _steer(findings)
 

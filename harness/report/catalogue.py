@@ -15,13 +15,13 @@ INTRODUCTION = """\
 
 Each bundled claim, with the result that it stands for, the evidence that its checks computed, and
 what no program here checks. `harness show ID` prints a claim's statement, checks and mutants.
-`tox -e report` generates this page from the claims; [reports/verification.md](../reports/verification.md)
-has the verdicts.
+`tox -e report` generates this page from the claims. The verdicts are in
+[reports/verification.md](../reports/verification.md).
 
-The first paper is Diakonikolas, Kane, Pittas and Zarifis, *The Optimality of Polynomial Regression for
-Agnostic Learning under Gaussian Marginals* (2021). We worked from a copy of its prose that lacks the
-formulas, so every finite form and explicit constant is ours and none is a quotation. The second is Saket,
-*Learnability of Linear Thresholds from Label Proportions* (2021), which we know from the slides of the talk.
+The first paper is Diakonikolas, Kane, Pittas and Zarifis, *The Optimality of Polynomial Regression
+for Agnostic Learning under Gaussian Marginals* (2021). Our copy of it lacks the formulas, so every
+finite form and explicit constant is ours and none is a quotation. The second is Saket,
+*Learnability of Linear Thresholds from Label Proportions* (2021), known to us by the talk's slides.
 """
 
 

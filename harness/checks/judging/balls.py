@@ -7,7 +7,7 @@ from operator import add, mul
 from typing import Any
 
 import sympy
-from flint import acb, arb, fmpq
+from flint import acb, arb, ctx, fmpq
 
 from harness.checks.judging.judgement import Judgement, Status, gap_of, status_of
 from harness.checks.judging.rationals import as_fraction
@@ -74,6 +74,9 @@ def enclose(value: Any) -> acb:
         return acb(value)
     if isinstance(value, Fraction | sympy.Rational):
         return acb(fmpq(int(value.numerator), int(value.denominator)))
+    if isinstance(value, sympy.CRootOf) and value.is_real:
+        radius = sympy.Rational(1, 2**ctx.prec)
+        return enclose(value.eval_rational(radius)) + arb(0, enclose(radius).real)
     if value in _CONSTANTS:
         return acb(_CONSTANTS[value]())
     if not isinstance(value, sympy.Add | sympy.Mul | sympy.Pow | sympy.Function) or not all(

@@ -40,13 +40,13 @@ def judge_expressions(
     if not ranges:
         return _judge_constants(relation, a, b)
 
-    gap = _gap(relation, a, b)
     holds = Judgement(Status.HOLDS, Evidence.EXACT, a, b)
     if _proved(relation, a, b, ranges, thorough=False):
         return holds
-    deciding = witnesses.deciding_points(b - a if _is_identity(relation) else gap, ranges)
+    gap = _gap(relation, a, b)
+    deciding = witnesses.deciding_points(gap, ranges, strict=relation.symbol == "<")
     points = witnesses.promising_points(gap, ranges) if deciding is None else deciding
-    worst = _first_violation(relation, a, b, points)
+    worst = _first_violation(relation, a, b, points, thorough=deciding is not None)
     if worst.status is Status.VIOLATED:
         return worst
     if deciding is not None and worst.status is Status.HOLDS:
@@ -62,10 +62,13 @@ def _is_identity(relation: Relation) -> bool:
 
 
 def _gap(relation: Relation, a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
-    gap = gap_of(relation, a, b) + sympy.Rational(as_fraction(relation.atol))
+    """An expression that is negative exactly where the relation is violated (or zero, for <)."""
+    allowed = sympy.Rational(as_fraction(relation.atol))
     if relation.stated_rtol:
-        gap += sympy.Rational(as_fraction(relation.rtol)) * sympy.Max(abs(a), abs(b))
-    return gap
+        allowed += sympy.Rational(as_fraction(relation.rtol)) * sympy.Max(abs(a), abs(b))
+    if relation.symbol == "=" and (a - b).is_rational_function() and not (a - b).has(sympy.I):
+        return allowed**2 - (a - b) ** 2
+    return gap_of(relation, a, b) + allowed
 
 
 def _proved(
@@ -80,14 +83,14 @@ def _proved(
 
 
 def _first_violation(
-    relation: Relation, a: sympy.Expr, b: sympy.Expr, points: Iterable[Point]
+    relation: Relation, a: sympy.Expr, b: sympy.Expr, points: Iterable[Point], *, thorough: bool
 ) -> Judgement:
     """Failing that, whether the relation held at every point."""
     status = Status.HOLDS
     for point in points:
         x, y = a.subs(point), b.subs(point)
         if not _undefined(x) and not _undefined(y):
-            judgement = _judge_constants(relation, x, y, thorough=False)
+            judgement = _judge_constants(relation, x, y, thorough=thorough)
             if judgement.status is Status.VIOLATED:
                 return replace(judgement, witness={str(s): value for s, value in point.items()})
             status = max(status, judgement.status)

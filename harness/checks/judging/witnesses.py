@@ -52,7 +52,7 @@ def simple_points(ranges: Ranges, count: int) -> list[Point]:
     return [{s: v[rng.integers(len(v))] for s, v in choices.items()} for _ in range(count)]
 
 
-def deciding_points(gap: sympy.Expr, ranges: Ranges) -> list[Point] | None:
+def deciding_points(gap: sympy.Expr, ranges: Ranges, *, strict: bool) -> list[Point] | None:
     """Finitely many points that show every sign the gap takes on the domain, if such are known."""
     domains = ranges.values()
     if all(isinstance(d, Integers) for d in domains) and (
@@ -63,7 +63,7 @@ def deciding_points(gap: sympy.Expr, ranges: Ranges) -> list[Point] | None:
     if len(ranges) > 1 or not gap.is_rational_function(*ranges):
         return None
     [(symbol, domain)] = ranges.items()
-    values = _around_roots(gap, symbol, domain)
+    values = _around_roots(gap, symbol, domain, strict)
     if values is None:
         return None
     lo, hi = domain.exact_bounds
@@ -73,8 +73,10 @@ def deciding_points(gap: sympy.Expr, ranges: Ranges) -> list[Point] | None:
     return [{symbol: v} for v in inside]
 
 
-def _around_roots(gap: sympy.Expr, x: sympy.Symbol, domain: Domain) -> list[sympy.Expr] | None:
-    """The zeros of a rational function, and a point from each stretch on which it has one sign."""
+def _around_roots(
+    gap: sympy.Expr, x: sympy.Symbol, domain: Domain, strict: bool
+) -> list[sympy.Expr] | None:
+    """A point from each stretch on which a rational function has one sign; if strict, its zeros."""
     ends = [end for end in domain.exact_bounds if end.is_finite]
     numerator, denominator = sympy.together(gap).as_numer_denom()
     polynomial = sympy.Poly(numerator * denominator * x, x, extension=True)
@@ -82,12 +84,15 @@ def _around_roots(gap: sympy.Expr, x: sympy.Symbol, domain: Domain) -> list[symp
         polynomial = polynomial.lift()  # rational coefficients, and all the roots that it had
     if polynomial.is_zero or not all(c.is_Rational for c in polynomial.coeffs()):
         return None
-    roots = polynomial.sqf_part().real_roots(radicals=False)
+    roots = polynomial.sqf_part().real_roots()
     if isinstance(domain, Integers):
-        return sorted({*ends, *(sympy.floor(r) + k for r in roots for k in (-1, 0, 1))}, key=abs)
-    marks = sorted({*ends, *roots})
-    between = [_rational_between(a, b) for a, b in itertools.pairwise(marks)]
-    return [*ends, *between, sympy.floor(marks[0]) - 1, sympy.ceiling(marks[-1]) + 1, *roots]
+        values = sorted({*ends, *(sympy.floor(r) + k for r in roots for k in (-1, 0, 1))}, key=abs)
+    else:
+        marks = sorted({*ends, *roots})
+        between = [_rational_between(a, b) for a, b in itertools.pairwise(marks)]
+        beyond = [sympy.floor(marks[0]) - 1, sympy.ceiling(marks[-1]) + 1]
+        values = [*ends, *between, *beyond, *(roots if strict else [])]
+    return [value for value in values if denominator.subs(x, value) != 0]
 
 
 def _rational_between(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:

@@ -1,0 +1,360 @@
+"""Whole checks: search, preconditions, mutants and mistakes."""
+
+import math
+import sys
+from fractions import Fraction
+
+import numpy as np
+import pytest
+import sympy as sp
+from hypothesis import strategies as st
+from scipy.special import ndtr
+
+from harness import (
+    Claim,
+    arrays,
+    assume,
+    at_least,
+    at_most,
+    equal,
+    integers,
+    mean_of,
+    rationals,
+    reals,
+    verify,
+)
+from harness.checks.mistakes import ClaimError
+from harness.strategies import polynomials
+
+UNIT = reals(0, 1)
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        None,
+        True,
+        np.True_,
+        0.5,
+        [at_most(0, 1)],
+        sp.Implies(sp.Symbol("x") > 0, sp.Symbol("x") > 5),
+    ],
+    ids=str,
+)
+def test_anything_but_a_relation_is_an_error(claim, run, value):
+    claim.check(lambda: value)
+    assert run().verdict == "error"
+    assert "not a relation" in run().message
+
+
+def test_an_early_return_is_an_error(claim, run):
+    @claim.for_all(x=UNIT)
+    def guarded(x):
+        if x > 0.5:
+            return None
+        return at_most(x, 1)
+
+    assert run().verdict == "error"
+
+
+def test_a_relation_returned_from_a_generator_is_not_dropped(claim, run):
+    @claim.check
+    def mixed():
+        yield at_most(0, 1)
+        return at_most(1, 0)
+
+    assert run().verdict == "error"
+
+
+def test_relations_cannot_be_joined_with_and(claim, run):
+    claim.check(lambda: at_most(1, 0) and at_most(0, 1))
+    assert run().verdict == "error"
+
+
+def test_exit_is_an_error(claim, run):
+    claim.check(lambda: sys.exit(0))
+    assert run().verdict == "error"
+
+
+@pytest.mark.parametrize("domain", [UNIT, st.floats(0, 1), integers(0, 200)], ids=str)
+def test_a_precondition_that_rejects_nearly_all_is_weak(claim, run, domain):
+    @claim.for_all(x=domain)
+    def rare(x):
+        assume(x == 0 or 0.4 < x < 0.401)
+        return at_most(x, 1)
+
+    assert run().verdict == "weak"
+
+
+def test_a_filter_that_rejects_nearly_all_is_weak(claim, run):
+    claim.for_all(n=st.integers().filter(lambda n: n * n == n))(lambda n: at_most(n, 1))
+    assert run().verdict == "weak"
+
+
+def test_a_small_domain_and_a_fair_precondition_are_not_weak(claim, run):
+    @claim.for_all(n=integers(1, 6))
+    def even(n):
+        assume(n % 2 == 0)
+        return equal(n % 2, 0)
+
+    assert run().verdict == "pass"
+
+
+def test_nothing_compared_is_weak(claim):
+    claim.for_each(n=[])(lambda n: at_most(n, 1))
+    claim.check(lambda: (relation for relation in ()))
+    claim.for_all(x=UNIT)(lambda x: (relation for relation in ()))
+    assert [check.verdict for check in verify(claim, raises=False).checks] == ["weak"] * 3
+    assert verify(Claim("empty"), raises=False).verdict == "weak"
+
+
+def test_a_claim_has_its_worst_verdict_and_verify_raises_with_both_sides(claim):
+    claim.check(lambda: at_most(0, 1))
+    claim.check(lambda: 1 / 0)
+    claim.for_all(n=integers(0, 1000))(lambda n: at_most(n, 16))
+    with pytest.raises(AssertionError, match=r"(?s)n = 17.*left: +17.*right: 16") as failure:
+        verify(claim)
+    assert failure.value.result.verdict == "fail"
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_the_optimizer_finds_a_narrow_violation(claim, run, seed):
+    claim.for_all(t=reals(0, 50))(lambda t: at_most(t * ndtr(-t), 0.1699))
+    assert 0.7 < run(seed).counterexample.values["t"] < 0.8
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_markovs_inequality_with_a_smaller_constant_fails(claim, run, seed):
+    grid = np.cos(np.linspace(0, np.pi, 201))
+
+    @claim.for_all(p=polynomials(5))
+    def markov(p):
+        return at_most(abs(p.deriv()(grid)).max(), 0.8 * 25 * abs(p(grid)).max())
+
+    assert run(seed).verdict == "fail"
+
+
+ROUNDED = {"log": lambda t: (math.log(1 + t), t), "cos": lambda t: (1 - math.cos(t), t * t / 2)}
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("sides", ROUNDED.values(), ids=ROUNDED)
+@pytest.mark.parametrize(("atol", "verdict"), [(0, "undecided"), (1e-15, "pass")])
+def test_rounding_near_zero_is_undecided_until_atol(claim, run, sides, atol, verdict, seed):
+    claim.for_all(t=reals(0, 2))(lambda t: at_most(*sides(t), atol=atol))
+    result = run(seed)
+    assert result.verdict == verdict
+    assert result.tightest[0].tolerances == {"atol": "1e-15"} if atol else "atol" in result.message
+
+
+def test_rounding_does_not_hide_a_real_violation(claim, run):
+    @claim.for_all(t=reals(0, 10))
+    def bumped(t):
+        return at_most(math.log(1 + t) + 4.93 * math.exp(-((t - 7) ** 2)), t)
+
+    assert run().verdict == "fail"
+
+
+def test_rounding_refutes_no_mutant(claim, run):
+    @claim.for_all(t=UNIT)
+    @claim.mutant("no tolerance", atol=0)
+    def logarithm(t, atol=1e-15):
+        return at_most(math.log(1 + t), t, atol=atol)
+
+    assert run().verdict == "weak"
+
+
+def test_search_stays_inside_the_domains_and_avoids_subnormals(claim, run):
+    seen = []
+
+    @claim.for_all(
+        x=reals(-1e-300, 3), n=integers(-2, 9), q=rationals(0.1, 0.9, 7), v=arrays(2, 0, 1e9)
+    )
+    def inside(x, n, q, v):
+        seen.append((x, n, q, *v))
+        return at_most(abs(x) + n + float(q) + v.sum(), 1e10)
+
+    assert run().cases == len(seen) > 1000
+    for x, n, q, *v in seen:
+        assert -1e-300 <= x <= 3 and all(0 <= entry <= 1e9 for entry in v)
+        assert all(value == 0 or abs(value) >= sys.float_info.min for value in (x, *v))
+        assert type(n) is int and -2 <= n <= 9
+        assert Fraction(1, 7) <= q <= Fraction(6, 7) and q.denominator <= 7
+
+
+def test_counterexamples_are_shrunk(claim):
+    claim.for_all(x=reals(-100, 100), y=reals(-9, 9))(lambda x, y: at_most(x, 5.5))
+    claim.for_all(xs=st.lists(st.integers()))(lambda xs: at_most(len(xs), 2))
+    claim.for_all(v=arrays(3, -9, 9))(lambda v: at_most(v[1], 2.5))
+    cases = [c.counterexample.comparison.case for c in verify(claim, raises=False).checks]
+    assert cases == [{"x": "6.0", "y": "0.0"}, {"xs": "[0, 0, 0]"}, {"v": "[0.0, 3.0, 0.0]"}]
+
+
+def test_a_check_that_changes_its_argument_leaves_the_case_alone(claim, run):
+    @claim.for_all(v=arrays(1, 0, 9))
+    def in_place(v):
+        v -= 100
+        return at_most(v[0], -95.5)
+
+    assert run().counterexample.comparison.case == {"v": "[5.0]"}
+
+
+def test_interactive_draws_are_shrunk_and_stored(claim, run):
+    @claim.for_all(n=integers(0, 50), data=st.data())
+    def drawn(n, data):
+        return at_most(data.draw(st.integers(0, n)), 9)
+
+    assert run().counterexample.comparison.case == {"n": "10", "data": "Draws(values=[10])"}
+
+
+def test_a_violation_that_does_not_repeat_is_an_error(claim, run):
+    values = iter([2, *[0] * 99])
+    claim.check(lambda: at_most(next(values), 1))
+    assert run().verdict == "error"
+    assert run().counterexample is None
+
+
+def test_each_case_has_its_own_rng_and_a_seed_repeats_them(claim, run):
+    draws = []
+
+    @claim.for_all(n=integers(0, 1))
+    def sample(n, rng):
+        draws.append(rng.random())
+        return at_most(draws[-1], 1)
+
+    count = run(seed=1).cases
+    run(seed=1), run(seed=2)
+    assert len(set(draws[:count])) == count >= 100
+    assert draws[:count] == draws[count : 2 * count] != draws[2 * count :]
+
+
+def test_cases_do_not_depend_on_imported_modules(claim, run, tmp_path, monkeypatch):
+    seen = []
+    claim.for_all(n=st.integers())(lambda n: equal(seen.append(n) or 0, 0))
+    count = run().cases
+    (tmp_path / "unrelated.py").write_text(f"NUMBERS = {list(range(1000, 1400))}")
+    monkeypatch.syspath_prepend(tmp_path)
+    __import__("unrelated")
+    run()
+    assert seen[:count] == seen[count:]
+
+
+def test_a_hundred_monte_carlo_cases_raise_no_false_alarm(claim, run):
+    @claim.for_all(p=UNIT)
+    @claim.mutant("biased", bias=0.2)
+    def coin(p, rng, bias=0.0):
+        return equal(mean_of(rng.random(20_000) < p, 0, 1), p + bias, atol=0.05)
+
+    result = run()
+    assert (result.verdict, result.evidence, result.cases) == ("pass", "statistical", 100)
+
+
+def test_for_each_crosses_rows_with_axes_and_iterators_last(claim, run):
+    seen = []
+
+    @claim.for_each({"a": 1, "b": 2}, {"a": 3, "b": 4}, c=iter("xy"))
+    @claim.mutant("reversed", sign=-1)
+    def ordered(a, b, c, sign=1):
+        seen.append((a, b, c))
+        return at_most(sign * a, sign * b)
+
+    assert run().verdict == "pass"
+    assert seen[:4] == [(1, 2, "x"), (1, 2, "y"), (3, 4, "x"), (3, 4, "y")]
+
+
+def test_examples_come_first_and_profiles_scale_the_budget(claim, run):
+    seen = []
+
+    @claim.example(n=123456789)
+    @claim.for_all(n=st.integers())
+    @claim.budget(cases=40)
+    def counted(n):
+        seen.append(n)
+        return equal(n, n)
+
+    assert [run(profile=name).cases for name in ("quick", "full", "deep")] == [11, 41, 401]
+    assert seen[0] == 123456789
+
+
+def test_the_tightest_case_is_reported_for_each_relation(claim, run):
+    @claim.for_each(n=[0, 1, 4, 2])
+    def two(n):
+        yield at_most(n * n, 5 * n, label="square")
+        yield at_least(n + 2, 1)
+
+    square, other = run().tightest
+    assert (square.label, square.case, square.slack) == ("square", {"n": "4"}, 0.2)
+    assert (other.case, other.left, other.right) == ({"n": "0"}, "2", "1")
+
+
+def test_how_mutants_fare(claim, run):
+    @claim.mutant("by search", c=0.5)
+    @claim.mutant("by domain", over={"x": reals(1, 2)})
+    @claim.mutant("pinned", x=3.0)
+    @claim.for_all(x=UNIT)
+    @claim.example(x=0.123456)
+    @claim.mutant("by at", needle=0.654321, at={"x": 0.654321})
+    @claim.mutant("by example", needle=0.123456)
+    @claim.mutant("example out of range", needle=0.123456, over={"x": reals(0.5, 1)})
+    @claim.mutant("true", c=2)
+    @claim.mutant("raises", c=None)
+    @claim.mutant("wrong at", c=0.5, at={"x": 0.1})
+    def bounded(x, c=1.0, needle=None):
+        return at_most(2.0 if x == needle else x, c + 0)
+
+    result = run()
+    assert result.verdict == "weak"
+    assert {m.name: m.unaided for m in result.mutants if m.refuted} == {
+        "by search": True,
+        "by domain": True,
+        "pinned": True,
+        "by at": False,
+        "by example": False,
+    }
+    assert "TypeError" in result.mutants[-2].message
+
+
+MISTAKES = {
+    "unknown keyword 'y'": lambda c: [c.for_all(x=UNIT, y=UNIT)],
+    "unknown keyword 'k'": lambda c: [c.for_all(x=UNIT), c.mutant("typo", k=2)],
+    "unknown keyword 'z'": lambda c: [c.for_all(x=UNIT), c.mutant("typo", over={"z": UNIT})],
+    "missing a required argument: 'x'": lambda c: [c.check],
+    "changes nothing": lambda c: [c.for_all(x=UNIT), c.mutant("same")],
+    "add one of": lambda c: [c.mutant("alone", c=2)],
+    "use for_each": lambda c: [c.for_all(x=[1, 2])],
+    "unpack a list": lambda c: [c.for_each([{"x": 1}])],
+    "a symbol ranges over": lambda c: [c.check(x=st.floats())],
+    "x=2 is outside": lambda c: [c.for_all(x=UNIT), c.example(x=2)],
+    "in `at`, x=3 is outside": lambda c: [c.for_all(x=UNIT), c.mutant("m", c=0, at={"x": 3})],
+    "gives no value for 'x'": lambda c: [c.for_all(x=UNIT), c.example(c=2)],
+}
+
+
+@pytest.mark.parametrize(("cause", "decorators"), MISTAKES.items(), ids=MISTAKES)
+def test_a_mistake_names_its_cause_and_the_users_line(claim, run, cause, decorators):
+    def check(x, c=1):
+        return at_most(x, c)
+
+    for decorator in decorators(claim):
+        decorator(check)
+    result = run()
+    assert result.verdict == "error"
+    assert cause in result.message
+    assert result.message.startswith(f"{__file__}:{check.__code__.co_firstlineno}: ")
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda: reals(1, 0),
+        lambda: reals(0, math.nan),
+        lambda: integers(0.2, 0.8),
+        lambda: arrays(0, 0, 1),
+        lambda: Claim(""),
+        lambda: Claim("x").for_each(n=3),
+        lambda: Claim("x").budget(cases=0),
+    ],
+)
+def test_mistakes_that_are_refused_at_once(mistake):
+    with pytest.raises(ClaimError):
+        mistake()
