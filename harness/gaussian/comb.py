@@ -21,9 +21,9 @@ from harness.gaussian.steps import StepFunction
 SUMMANDS_PER_DEGREE = 12
 # Beyond this degree the binomial coefficients of the density overflow a float.
 MAX_DENSITY_DEGREE = 200
-# Fourier inversion: the density is below 1e-30 outside ±_REACH, and its transform is below
-# _NEGLIGIBLE from the unscaled frequency _CUTOFF on.
-_REACH, _CUTOFF, _NEGLIGIBLE = 12.0, 20.0, 1e-19
+# Fourier inversion: the density is below 1e-30 outside ±_REACH, and its transform has fallen
+# by the factor _NEGLIGIBLE before the unscaled frequency _CUTOFF.
+_REACH, _CUTOFF, _NEGLIGIBLE = 12.0, 20.0, 1e-18
 
 
 def coin_transform(uniform: Any, gaussian: Any, degree: int, summands: int) -> Any:
@@ -107,7 +107,7 @@ class Comb:
         omega = self.period * frequencies
         uniform = float(UNIFORM_SHARE) * np.expm1(1j * omega) / (1j * omega)
         transform = coin_transform(uniform, np.exp(-(omega**2) / 2), self.degree, self.summands)
-        terms = np.flatnonzero(abs(transform) > _NEGLIGIBLE).max(initial=0) + 1
+        terms = np.flatnonzero(abs(transform) > _NEGLIGIBLE * abs(transform[0])).max() + 1
         phase = np.exp(-0.5j * step * x)
         waves = phase * np.polynomial.polynomial.polyval(phase**2, transform[:terms])
         return np.where(abs(x) < _REACH, step / math.pi * waves.real, 0.0)

@@ -59,7 +59,7 @@ class FiniteModel:
     """The same sampler on the integers, small enough to enumerate.
 
     The uniform part is uniform on 0..period−1 and has weight `share`. `remainder` maps integers
-    to their probabilities. Weights may be fractions or sympy expressions.
+    to their probabilities. Weights may be fractions, or polynomials in unknowns.
     """
 
     def __init__(self, period: int, share: Any, remainder: Mapping[int, Any]) -> None:

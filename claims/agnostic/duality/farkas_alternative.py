@@ -1,0 +1,88 @@
+"""Either a witness exists or a good polynomial does, never both.
+
+The witness's constraints are linear: E[fg] ≥ ε, E[pg] = 0 for each polynomial p of degree at most
+d, and E[hg] ≥ −‖h‖₁ for each h, which says |g| ≤ 1. A combination of them that reads 0 ≥ 1 is, up
+to scale, a polynomial with ‖f − p‖₁ < ε. On finitely many points this is Farkas' lemma.
+
+Under the Gaussian, Fan's theorem asks in addition that the combinations form a closed cone. They do
+when ε is below the best error, which bounds the multiplier of f. At equality they need not.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from flint import arb
+from hypothesis import strategies as st
+
+from harness import Claim, Relation, at_least, at_most, equal, integers, less_than, rationals
+from harness.gaussian.balls import ball
+from harness.gaussian.finite_duality import finite_optimum
+from harness.gaussian.steps import StepFunction
+
+claim = Claim(
+    "farkas-alternative",
+    statement=r"""On finitely many weighted points, for every $f$, $d$ and $\varepsilon$, exactly
+    one of these exists: a function $g$ with $|g| \le 1$ and $E[fg] \ge \varepsilon$ that is
+    orthogonal to the polynomials of degree at most $d$, or such a polynomial $p$ with
+    $E|f - p| < \varepsilon$.""",
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 2.2, Lemma C.1, Corollary C.2",
+    unchecked="The infinite system: the Hahn-Banach theorem, and closedness below the best error.",
+)
+
+Table = dict[int, tuple[int, int]]  # point: (weight, value of f)
+tables = st.dictionaries(
+    st.integers(-8, 8), st.tuples(st.integers(1, 5), st.integers(-3, 3)), min_size=3, max_size=9
+)
+SIGN = {-2: (1, -1), -1: (1, -1), 1: (1, 1), 2: (1, 1)}
+
+
+@claim.for_all(table=tables, d=integers(0, 3), shift=rationals(-1, 1, max_denominator=4))
+@claim.example(table=SIGN, d=1, shift=Fraction(0))
+@claim.mutant("the witness can be rounded to ±1", rounded=True)
+@claim.mutant("a polynomial exists at the best error too", polynomial_at_tie=True)
+def one_alternative_exists(
+    table: Table, d: int, shift: Fraction, rounded: bool = False, polynomial_at_tie: bool = False
+) -> Iterator[Relation]:
+    """With ε below, at or above the best error, the witness or the polynomial is verified."""
+    weights, values = zip(*table.values(), strict=True)
+    best = finite_optimum(list(table), weights, values, d)
+    epsilon = best.error + shift
+    if shift > 0 or (polynomial_at_tie and shift == 0):
+        error = sum(w * abs(f - best.polynomial(x)) for x, (w, f) in table.items())
+        yield less_than(error, epsilon, label="polynomial's error")
+        return
+    witness = [(1 if g >= 0 else -1) if rounded else g for g in best.witness]
+    rows = list(zip(table, weights, values, witness, strict=True))
+    moments = [sum(w * g * x**j for x, w, _, g in rows) for j in range(d + 1)]
+    yield at_most(max(abs(g) for g in witness), 1, label="witness's size")
+    yield equal(moments, [0] * (d + 1), label="witness's moments")
+    yield at_least(sum(w * f * g for _, w, f, g in rows), epsilon, label="witness's correlation")
+
+
+@claim.for_all(
+    table=tables, d=integers(0, 3), nudge=st.lists(rationals(-1, 1), min_size=5, max_size=5)
+)
+@claim.mutant("polynomials of degree d+1", extra=1)
+def alternatives_exclude_each_other(
+    table: Table, d: int, nudge: list[Fraction], extra: int = 0
+) -> Relation:
+    """No polynomial of degree d, however near the best one, errs by less than E[fg]."""
+    weights, values = zip(*table.values(), strict=True)
+    witness = finite_optimum(list(table), weights, values, d).witness
+    best = finite_optimum(list(table), weights, values, d + extra)
+    p = {x: best.polynomial(x) + sum(nudge[j] * x**j / 8**j for j in range(d + 1)) for x in table}
+    correlation = sum(w * f * g for w, f, g in zip(weights, values, witness, strict=True))
+    return at_least(sum(w * abs(f - p[x]) for x, (w, f) in table.items()), correlation)
+
+
+@claim.for_all(multiplier=integers(1, 10**6))
+@claim.mutant("the same one percent below the best error", share=Fraction(99, 100))
+def cone_is_not_closed_at_the_best_error(
+    multiplier: int, share: Fraction | int = 1
+) -> Iterator[Relation]:
+    """For f = x, no polynomials and ε = E|x|, the gap E|1 + λf| − λε nears 0 but stays above it."""
+    epsilon = ball(share) * (2 / arb.pi()).sqrt()
+    mean, slope = StepFunction.alternating([Fraction(-1, multiplier)]).ball_hermite_coefficients(1)
+    gap = mean + multiplier * (slope - epsilon)
+    yield less_than(0, gap, label="outside the cone")
+    yield at_most(multiplier * gap, Fraction(2, 5), label="inside its closure")
