@@ -6,6 +6,7 @@ from harness.commands.bench import bench
 from harness.commands.catalogue import list_claims, show
 from harness.commands.new import new
 from harness.commands.replay import replay
+from harness.commands.report import report
 from harness.commands.verify import verify
 
 
@@ -18,5 +19,5 @@ def main() -> None:
     """
 
 
-for command in (verify, list_claims, show, new, replay, bench):
+for command in (verify, list_claims, show, new, replay, bench, report):
     main.add_command(command)
