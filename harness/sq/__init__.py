@@ -23,9 +23,12 @@ from harness.sq.packings import (
     random_sign_vectors,
 )
 from harness.sq.queries import LabelTimes
+from harness.sq.reductions import BooleanReduction, CorrelationalReduction, Outcome, RealReduction
 from harness.sq.ridges import HermiteBasis, Ridge
 
 __all__ = [
+    "BooleanReduction",
+    "CorrelationalReduction",
     "ExactOracle",
     "FiniteLaw",
     "HermiteBasis",
@@ -35,7 +38,9 @@ __all__ = [
     "NoiselessLaw",
     "NullAdversary",
     "Oracle",
+    "Outcome",
     "PlantedLaw",
+    "RealReduction",
     "Ridge",
     "SamplingOracle",
     "average_correlation",

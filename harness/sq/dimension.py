@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from harness.sq.arguments import ROUNDING, check_tolerance, finite_array, rounding, whole_number
+from harness.sq.rationals import Scaled
 
 MOST_MEMBERS_FOR_SUBSETS = 22
-MOST_SEARCH_STEPS = 1_000_000
+MOST_SEARCH_STEPS = 5_000_000
 _INNER_PRODUCT_ERROR = 1e-13
 
 
@@ -56,7 +57,7 @@ def average_dimension(gram: ArrayLike, gamma: Any) -> int | float:
             f"{MOST_MEMBERS_FOR_SUBSETS} members"
         )
     # A subfamily exceeds γ when its block of this matrix has a positive sum.
-    excess = _without_denominators(sizes - gamma)
+    excess = Scaled.of(sizes - gamma).numerators
     sums = np.zeros(1, dtype=excess.dtype)
     for member in range(count):
         gains = excess[member, member : member + 1]
@@ -100,20 +101,13 @@ def _forgiving_sizes(gram: ArrayLike) -> NDArray[Any]:
     return np.maximum(0, sizes - _INNER_PRODUCT_ERROR * np.outer(norms, norms))
 
 
-def _without_denominators(matrix: NDArray[Any]) -> NDArray[Any]:
-    """A positive multiple in machine numbers, unless its sums would overflow."""
-    if rounding(matrix):
-        return matrix.astype(float)
-    scale = math.lcm(*(entry.denominator for entry in matrix.flat))
-    integers = np.frompyfunc(int, 1, 1)(matrix * scale)
-    return integers.astype(np.int64) if np.abs(integers).sum() < 2**63 else integers
-
-
 def _largest_independent_set(conflicts: NDArray[np.bool_]) -> int:
     """Branch and bound over sets of members held as the bits of an integer."""
+    # Members with few conflicts take the high bits and are covered first: it tightens the bound.
+    order = np.argsort(-conflicts.sum(axis=1), kind="stable")
     neighbours = [
         int.from_bytes(np.packbits(row, bitorder="little").tobytes(), "little") | 1 << member
-        for member, row in enumerate(conflicts)
+        for member, row in enumerate(conflicts[np.ix_(order, order)])
     ]
     best, steps, pending = 0, 0, [(0, (1 << len(conflicts)) - 1, len(conflicts))]
     while pending:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from harness.sq.arguments import finite_array, rounding, whole_number, widened
 from harness.sq.queries import Function, Query, per_point
+from harness.sq.rationals import Scaled
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -58,23 +60,26 @@ class FiniteLaw:
 
     @property
     def label_bound(self) -> float:
-        return float(np.abs(self.labels[self.probabilities > 0]).max())
+        return float(np.abs(self.labels[self._weights.numerators > 0]).max())
 
     def sample(self, count: int, rng: Any = None) -> tuple[NDArray[Any], NDArray[Any]]:
-        weights = self.probabilities.astype(float)
+        weights = self._weights.floats
         count = whole_number("count", count, 0)
         drawn = np.random.default_rng(rng).choice(len(weights), count, p=weights)
         return self.points[drawn], self.labels[drawn]
 
     def mean(self, query: Query) -> Any:
-        return self.probabilities @ self._values(query)
+        return self._weights @ Scaled.of(self._values(query))
 
     def magnitude(self, query: Query) -> Any:
         return np.abs(self._values(query)).max()
 
     def squared_norm(self, function: Function) -> Any:
-        values = per_point(function(self.points), len(self.labels)).T
-        return (self.probabilities * values * values).sum(axis=-1)
+        return self._weights @ Scaled.of(self._values(lambda x, y: function(x))).squared()
+
+    @cached_property
+    def _weights(self) -> Scaled:
+        return Scaled.of(self.probabilities)
 
     def _values(self, query: Query) -> NDArray[Any]:
         return per_point(query(self.points, self.labels), len(self.labels))
@@ -95,7 +100,8 @@ def pairwise_correlations(laws: Sequence[FiniteLaw], reference: FiniteLaw) -> ND
         rows.append([masses.get(pair, 0) - mass for pair, mass in base.items()])
     # Σ (A − D)(B − D)/D is the same number, without the cancellation against 1.
     differences = np.array(rows).reshape(len(rows), len(base))
-    return differences * np.array([Fraction(1) / mass for mass in base.values()]) @ differences.T
+    ratios = differences * np.array([Fraction(1) / mass for mass in base.values()])
+    return Scaled.of(ratios) @ Scaled.of(differences.T)
 
 
 def _masses(law: FiniteLaw) -> dict[tuple[Any, ...], Any]:
@@ -113,6 +119,7 @@ def _probabilities(values: ArrayLike) -> NDArray[Any]:
     array = floats if slack else np.array(values, dtype=object)
     if array.min() < 0:
         raise ValueError(f"probabilities must be non-negative, not {array.min()}")
-    if abs(array.sum() - 1) > slack:
-        raise ValueError(f"probabilities must sum to 1, not {array.sum()}")
-    return array / array.sum() if slack else array
+    total = array.sum()
+    if abs(total - 1) > slack:
+        raise ValueError(f"probabilities must sum to 1, not {total}")
+    return array / total if slack else array

@@ -21,7 +21,7 @@ from harness.sq.arguments import ROUNDING
 # direction to an exact oracle's caller below the critical degree.
 _NEGLIGIBLE = 1e-11
 _QUADRATURE_TOLERANCE = 1e-13
-_SERIES_REACH = 0.98
+_MOST_TERMS = 1500
 _PARALLEL = 1 - 1e-14
 
 
@@ -97,18 +97,20 @@ class Link:
         if not (np.abs(rho) <= 1 + ROUNDING).all():
             raise ValueError("a correlation rho must lie in [-1, 1]")
         distinct, positions = np.unique(rho, return_inverse=True)
-        values = np.zeros(len(distinct))
-        if self.norm and other.norm:
-            quick = np.abs(distinct) <= _SERIES_REACH
-            if quick.any():
-                values[quick] = self._series(other, distinct[quick])
-            values[~quick] = [self._integral(other, value) for value in distinct[~quick]]
+        if not (self.norm and other.norm):
+            return 0 * rho
+        values, remainders = self._series(other, distinct)
+        slow = remainders > _NEGLIGIBLE * self.norm * other.norm
+        values[slow] = [self._integral(other, value) for value in distinct[slow]]
         return values[positions]
 
-    def _series(self, other: "Link", rho: Floats) -> Floats:
-        # By Cauchy–Schwarz the terms left out sum to less than |ρ|^degree·‖f‖·‖g‖.
-        degree = math.ceil(math.log(1e-13) / math.log(max(0.25, np.abs(rho).max())))
-        return polyval(rho, self.coefficients(degree) * other.coefficients(degree))
+    def _series(self, other: "Link", rho: Floats) -> tuple[Floats, Floats]:
+        """Partial sums, and by Cauchy–Schwarz a bound on the terms left out."""
+        steepest = np.abs(rho)[np.abs(rho) < _PARALLEL].max(initial=0.25)
+        degree = min(_MOST_TERMS, math.ceil(math.log(_NEGLIGIBLE) / math.log(steepest)))
+        f, g = self.coefficients(degree), other.coefficients(degree)
+        tails = math.sqrt(abs(self.norm**2 - f @ f)) * math.sqrt(abs(other.norm**2 - g @ g))
+        return np.asarray(polyval(rho, f * g), float), tails * np.abs(rho) ** (degree + 1)
 
     def _integral(self, other: "Link", rho: float) -> float:
         """E[f(X)·g(ρX + σW)], where W is independent of X and σ² = 1 − ρ²."""

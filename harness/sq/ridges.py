@@ -106,6 +106,13 @@ def magnitude(function: Any) -> float:
     return np.inf if function.degree else 1.0
 
 
+def scaled(function: Any, factor: float) -> Ridge | HermiteExpansion:
+    """A multiple of a `Ridge` or a `HermiteExpansion`."""
+    if isinstance(function, Ridge):
+        return Ridge(function.link.scaled(factor), function.direction)
+    return HermiteExpansion(function.indices, factor * function.coefficients)
+
+
 def _variables(function: Any) -> int:
     if isinstance(function, Ridge):
         return function.direction.shape[-1]

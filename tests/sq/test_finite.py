@@ -2,6 +2,8 @@ from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from harness.sq import FiniteLaw, LabelTimes, pairwise_correlations
 
@@ -63,3 +65,16 @@ def test_tiny_float_correlations_keep_their_digits():
 def test_bad_input_is_named(build, message):
     with pytest.raises(ValueError, match=message):
         build()
+
+
+@given(st.lists(st.tuples(st.fractions(), st.integers(1, 10**25)), min_size=1, max_size=4))
+def test_means_are_exact_for_fractions_of_any_size(rows):
+    values, counts = (np.array(column, dtype=object) for column in zip(*rows, strict=True))
+    probabilities = counts * F(1, sum(counts))
+    law = FiniteLaw(range(len(rows)), [1] * len(rows), probabilities)
+    assert law.mean(LabelTimes(values.take)) == sum(probabilities * values)
+    assert law.squared_norm(values.take) == sum(probabilities * values**2)
+
+
+def test_sums_of_machine_integers_do_not_overflow():
+    assert FiniteLaw([2**62] * 4, [1] * 4).mean(lambda x, y: x) == 2**62

@@ -1,0 +1,90 @@
+"""A large average dimension forces many correlational queries.
+
+Answer every query with 0. The targets that one query kills have average correlation above τ², so
+they are fewer than N/s. A hypothesis within α of a target correlates with it by √(η² − α²) or more,
+so if that exceeds τ, the hypothesis itself acts as one more query.
+"""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import arrays
+
+from harness import Claim, Relation, at_least, less_than, rationals
+from harness.sq import FiniteLaw, NullAdversary, Oracle, average_dimension
+
+claim = Claim(
+    "csq-query-bound",
+    statement=r"""
+    Let $N$ targets have norm at least $\eta$, and let $s = CSDA(\tau^2)$. A correlational query has
+    mean above $\tau$ in absolute value for fewer than $N/s$ of them. In our finite form, if
+    $\alpha^2 + \tau^2 < \eta^2$, a deterministic learner that gets within $\alpha$ of every target
+    with $Q$ queries of tolerance $\tau$ has $Q + 1 > s$.
+    """,
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma A.4",
+    uses=["sq-oracles", "csq-dimension"],
+    unchecked="All learners, and randomized ones: only the group tester below is run.",
+)
+
+ORTHOGONAL = np.zeros((9, 9), dtype=int)
+vectors = st.tuples(*[rationals(-2, 2, 12)] * 3).map(np.array)
+
+
+def adversary(target: np.ndarray, tau: Fraction) -> NullAdversary:
+    """The labels are the target's values on equally likely points; the null's labels are 0."""
+    points = range(len(target))
+    return NullAdversary(FiniteLaw(points, target), FiniteLaw(points, 0 * target), tau)
+
+
+@claim.for_all(
+    noise=arrays(int, (9, 9), elements=st.integers(0, 1)),
+    size=st.sampled_from([1, 4, 9]),
+    tau=rationals(Fraction(1, 3), Fraction(9, 10)),
+)
+@claim.example(noise=ORTHOGONAL, size=4, tau=Fraction(49, 100))
+@claim.mutant("τ in place of τ²", power=1)
+@claim.budget(cases=40)
+def a_query_kills_few(noise: np.ndarray, size: int, tau: Fraction, power: int = 2) -> Relation:
+    """The query is the normalized indicator of `size` points; each target peaks at one point."""
+    targets = 3 * np.eye(9, dtype=int) + noise * Fraction(1, 4)
+    adversaries = [adversary(target, tau) for target in targets]
+    for oracle in adversaries:
+        oracle.correlate(lambda x: Fraction(3, math.isqrt(size)) * (x < size))
+    s = average_dimension(targets @ targets.T / 9, tau**power)
+    return less_than(s * sum(oracle.kills for oracle in adversaries), 9)
+
+
+@claim.for_all(g=vectors, h=vectors)
+@claim.example(g=np.array([Fraction(1)] * 3), h=np.array([Fraction(1), Fraction(0), Fraction(0)]))
+@claim.mutant("half the squared error is lost", lost=Fraction(1, 2))
+def a_close_hypothesis_correlates(
+    g: np.ndarray, h: np.ndarray, lost: Fraction = Fraction(1)
+) -> Relation:
+    """⟨h, g⟩² ≥ ‖h‖²·(‖g‖² − ‖h − g‖²), with equality when h is g's projection on a line."""
+    return at_least((h @ g) ** 2, (h @ h) * (g @ g - lost * (h - g) @ (h - g)))
+
+
+def group_tester(oracle: Oracle, size: int) -> np.ndarray:
+    """Ask about 16 points a group at a time; return the mean target of the group that answers."""
+    groups = np.arange(16) // size == np.arange(16 // size)[:, None]
+    height = Fraction(4, math.isqrt(size))
+    found = (group for group in groups[:-1] if oracle.correlate((height * group).take))
+    return next(found, groups[-1]) * Fraction(4, size)
+
+
+@claim.check
+@claim.mutant("any error below η is hard", margin=0)
+@claim.mutant("Q > s", extra=0)
+def group_testing_meets_the_bound(margin: int = 1, extra: int = 1) -> Iterator[Relation]:
+    """On 16 orthonormal targets, groups of 4 take s queries. One group of 16 lacks the margin."""
+    tau, targets = Fraction(49, 100), 4 * np.eye(16, dtype=int)
+    s = average_dimension(targets @ targets.T * Fraction(1, 16), tau**2)
+    for size in (1, 4, 16):
+        oracles = [adversary(target, tau) for target in targets]
+        hypotheses = np.array([group_tester(oracle, size) for oracle in oracles])
+        alpha_squared = ((hypotheses - targets) ** 2).sum(axis=1).max() / 16
+        if alpha_squared + margin * tau**2 < 1:
+            yield less_than(s, max(oracle.queries for oracle in oracles) + extra)

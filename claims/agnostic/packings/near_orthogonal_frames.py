@@ -1,0 +1,105 @@
+"""Nearly orthogonal vectors, grouped and orthonormalized, give nearly orthogonal frames.
+
+Two groups have Gram matrices A and B and cross Gram matrix M. Their frames overlap by
+‖UVᵀ‖_F² = tr(A⁻¹·M·B⁻¹·Mᵀ). Here ‖M‖_F ≤ mδ, and by Gershgorin's theorem no eigenvalue of A or B is
+below 1 − (m−1)δ.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+import sympy
+from hypothesis import strategies as st
+
+from harness import Claim, Relation, at_least, at_most, equal, rationals
+from harness.sq import (
+    coherence,
+    frame_overlap_bound,
+    largest_overlap,
+    near_orthogonal_frames,
+    near_orthogonal_vectors,
+)
+
+claim = Claim(
+    "near-orthogonal-frames",
+    statement=r"""
+    Split unit vectors with pairwise inner products at most $\delta$ in absolute value into groups
+    of $m$, where $(m - 1)\delta < 1$, and orthonormalize each group. In our finite form, any two of
+    these frames have $\|UV^T\|_F \le m\delta/(1 - (m - 1)\delta)$. Conversely, by Welch's bound,
+    some two of any $N$ frames in dimension $n$ have $\|UV^T\|_F^2 \ge (Nm^2/n - m)/(N - 1)$.
+    """,
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 2.5",
+    uses=["near-orthogonal-vectors"],
+    unchecked="The growth as the dimension tends to infinity.",
+)
+
+# The upper triangle of the Gram matrix of two pairs, in units of δ.
+patterns = st.tuples(*[rationals(-1, 1, 4)] * 6)
+deltas = rationals(Fraction(1, 100), Fraction(3, 10))
+TIGHT = (-1, 1, 1, 1, 1, -1)
+
+
+def gram_matrix(pattern: tuple[Fraction, ...], delta: Fraction) -> np.ndarray:
+    """For δ < ⅓ it is diagonally dominant, so four such unit vectors exist."""
+    upper = np.zeros((4, 4), dtype=object)
+    upper[np.triu_indices(4, 1)] = pattern
+    return np.eye(4, dtype=int) + delta * (upper + upper.T)
+
+
+def squared_overlap(gram: np.ndarray) -> sympy.Rational:
+    a, b, cross = (sympy.Matrix(block) for block in (gram[:2, :2], gram[2:, 2:], gram[:2, 2:]))
+    return (a.inv() * cross * b.inv() * cross.T).trace()
+
+
+@claim.for_all(pattern=patterns, delta=deltas)
+@claim.example(pattern=TIGHT, delta=Fraction(1, 5))
+@claim.mutant("one percent tighter", factor=Fraction(99, 100))
+def overlap_is_bounded(
+    pattern: tuple[Fraction, ...], delta: Fraction, factor: Fraction = Fraction(1)
+) -> Relation:
+    """Equality holds for inner products −δ within the groups and +δ across."""
+    bound = factor * frame_overlap_bound(2, delta)
+    return at_most(squared_overlap(gram_matrix(pattern, delta)), bound**2)
+
+
+@claim.for_all(pattern=patterns, delta=deltas)
+@claim.example(pattern=TIGHT, delta=Fraction(1, 5))
+@claim.mutant("the groups are frames already", orthonormalize=False)
+@claim.budget(cases=60)
+def gram_schmidt_gives_that_overlap(
+    pattern: tuple[Fraction, ...], delta: Fraction, orthonormalize: bool = True
+) -> Relation:
+    """Frames built in floats have the overlap of the exact trace formula."""
+    gram = gram_matrix(pattern, delta)
+    vectors = np.linalg.cholesky(gram.astype(float))
+    frames = near_orthogonal_frames(vectors, 2) if orthonormalize else vectors.reshape(2, 2, 4)
+    return equal(largest_overlap(frames) ** 2, float(squared_overlap(gram)), atol=1e-14)
+
+
+@claim.for_each(rows=[1, 2, 3, 5])
+@claim.mutant("the bound may be squared", power=2)
+def a_packing_gives_many_frames(
+    rows: int, rng: np.random.Generator, power: int = 1
+) -> Iterator[Relation]:
+    """The 1331 vectors in dimension 121, grouped at random, give frames within the bound."""
+    vectors = rng.permutation(near_orthogonal_vectors(1331, 121))
+    frames = near_orthogonal_frames(vectors, rows)
+    identities = np.tile(np.eye(rows), (1331 // rows, 1, 1))
+    yield equal(frames @ frames.mT, identities, atol=1e-14, label="orthonormal")
+    bound = frame_overlap_bound(rows, coherence(vectors))
+    yield at_most(largest_overlap(frames), bound**power, label="overlap")
+
+
+@claim.for_each(rows=[1, 2, 3], count=[3, 5, 9])
+@claim.mutant("one percent larger", factor=1.01)
+def overlap_cannot_be_too_small(
+    rows: int, count: int, rng: np.random.Generator, factor: float = 1.0
+) -> Iterator[Relation]:
+    """Random frames obey Welch's bound, and a regular simplex in each of m blocks attains it."""
+    dimension = rows * (count - 1)
+    simplex = np.linalg.svd(np.eye(count) - 1 / count).U[:, :-1]
+    blocks = np.concatenate([np.kron(np.eye(rows), vertex) for vertex in simplex])
+    welch = factor * (count * rows**2 / dimension - rows) / (count - 1)
+    for vectors in (blocks, rng.standard_normal(blocks.shape)):
+        yield at_least(largest_overlap(near_orthogonal_frames(vectors, rows)) ** 2, welch)
