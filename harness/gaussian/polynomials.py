@@ -7,13 +7,14 @@ sends x^J to He_J, so its inverse turns Hermite coefficients into ordinary ones.
 
 import math
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any
 
 import sympy
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
 from harness.gaussian.frames import rational, rational_matrix
-from harness.gaussian.hermite import hermite_sequence
+from harness.gaussian.hermite import feature_count, hermite_sequence, multi_indices
 
 Index = tuple[int, ...]
 
@@ -62,6 +63,13 @@ def symbolic_hermite(index: Sequence[int], arguments: Sequence[sympy.Expr]) -> s
 def from_hermite(coefficients: Mapping[Index, Any]) -> fmpq_mpoly:
     """The polynomial Σ a_J·He_J, given {J: a_J}."""
     return _heat(_from_terms(coefficients), -1)
+
+
+def hermite_combination(variables: int, coefficients: Sequence[Any]) -> fmpq_mpoly:
+    """Σ a_J·He_J, with the a_J listed in the order of `multi_indices`."""
+    degree = next(d for d in count() if feature_count(max(variables, 1), d) >= len(coefficients))
+    indices = map(tuple, multi_indices(variables, degree).tolist())
+    return from_hermite(dict(zip(indices, coefficients, strict=False)))
 
 
 def to_hermite(p: Any) -> dict[Index, fmpq]:
