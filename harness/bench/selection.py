@@ -41,7 +41,8 @@ def select(
     """
     whole: dict[str, Suite] = {}
     extensions: dict[str, list[Extension]] = defaultdict(list)
-    for selector in dict.fromkeys(selectors or bundled_names()):
+    distinct = {Path(selector).resolve(): selector for selector in selectors or bundled_names()}
+    for selector in distinct.values():
         found = _find(selector)
         if isinstance(found, Extension):
             extensions[found.name].append(found)

@@ -1,8 +1,10 @@
 """What a suite is made of: problems, solvers, and the scoring that stands apart from both."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
+from numbers import Real
 from typing import Any
 
 from harness.results import BenchRow, BenchTarget
@@ -35,6 +37,8 @@ class Problem:
 
     def __post_init__(self) -> None:
         _check_entry(self, self.build)
+        if not isinstance(self.size, Real) or not math.isfinite(self.size):
+            raise SuiteError(f"{self.name}: the size must be a number, not {self.size!r}")
 
 
 @dataclass(frozen=True)

@@ -14,11 +14,11 @@ from itertools import accumulate, pairwise
 from harness.report.overview import grouped
 from harness.results import ClaimResult, Verdict
 
-BOX_WIDTH, BOX_HEIGHT = 132, 32
-COLUMN_PITCH, ROW_PITCH, LANE_PITCH = 176, 39, 9
+BOX_WIDTH, BOX_HEIGHT = 140, 32
+COLUMN_PITCH, ROW_PITCH, LANE_PITCH = 178, 39, 9
 MARGIN, PART_GAP = 10, 22
-LABEL_WIDTH = 17  # characters on each of two lines
-FEWEST_COLUMNS = 5  # of the grid of claims that stand alone
+LABEL_WIDTH = 18  # characters on each of two lines
+FEWEST_COLUMNS = 6  # of the grid of claims that stand alone
 SWEEPS = 8
 
 Slot = tuple[str, int]  # a claim's own place, or its arrows' lane in a later column
@@ -33,8 +33,9 @@ class Box:
 
     @property
     def label(self) -> list[str]:
-        lines = textwrap.wrap(self.id, LABEL_WIDTH)
-        return lines if len(lines) <= 2 else [lines[0], "…" + self.id[1 - LABEL_WIDTH :]]
+        name = self.id.rpartition("/")[2] or self.id  # a file that did not import has its path
+        lines = textwrap.wrap(name, LABEL_WIDTH)
+        return lines if len(lines) <= 2 else [lines[0], "…" + name[2 - LABEL_WIDTH :]]
 
 
 @dataclass(frozen=True)

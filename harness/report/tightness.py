@@ -8,7 +8,7 @@ from harness.report.overview import describe_comparison
 from harness.results import ClaimResult, Verdict
 
 WIDTH, TOP, ROW_PITCH = 760, 52, 17
-VIOLATED_X, EQUALITY_X, AXIS_START, AXIS_END = 262, 322, 382, 730
+VIOLATED_X, EQUALITY_X, AXIS_START, AXIS_END = 262, 320, 390, 730
 SMALLEST_POWER = -6
 ROUNDING = 1e-12  # a slack below this is equality
 

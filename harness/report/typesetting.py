@@ -14,6 +14,7 @@ from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
 from harness.report.escaping import split_formulas
+from harness.report.typography import polish
 
 _ARITY = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2}
 _ARITY |= {"msubsup": 3, "munderover": 3}
@@ -72,12 +73,15 @@ def _mathml(latex: str) -> Markup:
         raise TypesettingError(f"cannot be parsed ({type(error).__name__})") from error
     for element in tree.iter():
         _clean(element)
+    polish(tree)
     return Markup("<wbr>".join(tostring(part, "unicode", method="html") for part in _lines(tree)))
 
 
 def _clean(element: Element) -> None:
     if element.tag not in _TAGS or len(element) != _ARITY.get(element.tag, len(element)):
         raise TypesettingError(f"gives a malformed {element.tag}")
+    if element.tag == "mi" and re.fullmatch("&#x000[4-7].;", element.text or ""):
+        element.set("mathvariant", "normal")  # all that is left of a one-letter \mathrm
     text = element.text = html.unescape(element.text or "")
     if re.search(r"\\.", text) or (text == "&" and element.tag == "mi"):
         raise TypesettingError(f"{text} is not understood")
@@ -89,7 +93,7 @@ def _lines(tree: Element) -> Iterator[Element]:
     line = Element("math")
     for element in tree[0]:
         line.append(element)
-        if element.tag == "mo" and element.text in _BREAK_AFTER:
+        if element.tag == "mo" and element.text in _BREAK_AFTER and len(line) > 1:
             yield line
             line = Element("math")
     if len(line):
