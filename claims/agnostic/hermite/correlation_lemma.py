@@ -1,0 +1,91 @@
+"""Two copies of a function, hidden along nearly orthogonal frames, are nearly uncorrelated.
+
+Hermite parts of different degrees stay orthogonal under any pair of frames. The part of degree t
+is a symmetric tensor A of order t, and its two copies have correlation ⟨A, (UVᵀ)^{⊗t} A⟩. Each of
+the t factors shrinks it by ρ = ‖UVᵀ‖₂, and by exactly that much when UVᵀ = ρI.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import sympy
+from hypothesis import strategies as st
+
+from harness import Claim, Relation, at_most, equal, integers, rationals, reals
+from harness.gaussian import StepFunction, ball_noise_sensitivity
+from harness.gaussian.balls import ball
+from harness.gaussian.frames import cayley_frame, frame_overlap, rational
+from harness.gaussian.polynomials import (
+    compose,
+    expectation,
+    hermite_combination,
+    hermite_weights,
+    symbolic_expectation,
+    symbolic_hermite,
+)
+
+claim = Claim(
+    "correlation-lemma",
+    statement=r"Let $g$ be square integrable on $\mathbb{R}^m$, with Hermite part $g^{[t]}$ of "
+    r"degree $t$. Let $U U^T = V V^T = I_m$ and $\rho = \|U V^T\|_2$. For a standard Gaussian $x$, "
+    r"$|E[g(Ux) g(Vx)]| \le \sum_t \rho^t \|g^{[t]}\|_2^2$, with equality if $U V^T = \rho I$.",
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 2.3",
+    uses=["harmonic-derivative-isometry"],
+    unchecked="Every square-integrable function in every dimension. The checks take polynomials "
+    "in two variables and step functions in one.",
+)
+
+# The upper triangle of a skew 4 × 4 matrix, whose Cayley transform is a rational rotation.
+ROTATIONS = st.lists(rationals(-2, 2, max_denominator=4), min_size=6, max_size=6)
+IDENTITY = [0] * 6
+TILTED = [0, Fraction(1, 2), 0, 0, Fraction(1, 2), 0]  # against the identity, UVᵀ = (3/5)·I
+SQUARE = [0, 0, 0, 1]  # He₂(x) = x² − 1
+
+
+@claim.check(rho=reals(0, 1))
+@claim.mutant("the overlap is squared", power=2)
+def tight_for_aligned_frames(rho: sympy.Symbol, power: int = 1) -> Iterator[Relation]:
+    """If UVᵀ = ρI, each orthonormal Hermite product of degree t has correlation exactly ρ^t."""
+    x = sympy.symbols("x:4")
+    ux, vx = x[:2], [rho * x[i] + sympy.sqrt(1 - rho**2) * x[i + 2] for i in range(2)]
+    for index in [(1, 0), (1, 1), (0, 2), (2, 1), (4, 0)]:
+        product = symbolic_hermite(index, ux) * symbolic_hermite(index, vx)
+        correlation = symbolic_expectation(product, over=x)
+        yield equal(correlation, rho ** (power * sum(index)), label=f"H{index}")
+
+
+@claim.for_all(a=st.lists(integers(-5, 5), min_size=2, max_size=15), u=ROTATIONS, v=ROTATIONS)
+@claim.example(a=[1, -2, 3, 1, 0, 2, 1], u=IDENTITY, v=IDENTITY)
+@claim.example(a=[1, -2, 3, 1, 0, 2, 1], u=IDENTITY, v=TILTED)
+@claim.example(a=[1, -2, 3, 1, 0, 2, 1], u=IDENTITY, v=[0, 1, 0, 0, 1, 0])  # UVᵀ = 0
+@claim.mutant("the overlap is squared", power=2, at={"a": SQUARE, "u": IDENTITY, "v": TILTED})
+@claim.mutant(
+    "rows need not have length 1",
+    length=Fraction(1, 2),
+    at={"a": SQUARE, "u": IDENTITY, "v": IDENTITY},
+)
+def holds_for_polynomials(
+    a: list[int], u: list[Fraction], v: list[Fraction], power: int = 1, length: Fraction | int = 1
+) -> Relation:
+    """For g of degree up to 4 on two planes in R⁴: exact moments against exact Hermite weights."""
+    g = hermite_combination(2, a)
+    U, V = (cayley_frame(2, 4, entries) * rational(length) for entries in (u, v))
+    rho = frame_overlap(U, V)
+    correlation = expectation(compose(g, U) * compose(g, V))
+    bound = sum(weight * rho ** (power * t) for t, weight in enumerate(hermite_weights(g)))
+    return at_most(abs(correlation), bound, atol=1e-30)
+
+
+@claim.for_all(
+    edges=st.sets(rationals(-3, 3), min_size=1, max_size=4),
+    rho=st.fractions(0, Fraction(1, 2), max_denominator=100),
+)
+@claim.budget(cases=60)
+@claim.mutant("the overlap is squared", power=2, at={"edges": {0}, "rho": Fraction(1, 2)})
+def tight_for_step_functions(edges: set[Fraction], rho: Fraction, power: int = 1) -> Relation:
+    """For ±1 steps the series, cut where its tail is below 2⁻⁵⁰, equals a bivariate integral."""
+    g = StepFunction.alternating(edges)
+    correlation = 1 - 2 * ball_noise_sensitivity(g, rate=1 - rho)
+    coefficients = g.ball_hermite_coefficients(50)
+    series = sum(c * c * ball(rho ** (power * t)) for t, c in enumerate(coefficients))
+    return equal(correlation, series, atol=2**-50)

@@ -1,0 +1,65 @@
+"""Differentiating an orthonormal Hermite product lowers its index.
+
+In one variable h_k′ = √k·h_{k−1}, and a product is differentiated one factor at a time. The lowered
+products are orthonormal again, so the gradients are orthogonal, with squared norm the degree.
+"""
+
+from collections.abc import Iterator
+
+import sympy
+from hypothesis import strategies as st
+
+from harness import Claim, Relation, equal, integers
+from harness.gaussian import multi_indices
+from harness.gaussian.polynomials import (
+    expectation,
+    hermite_combination,
+    hermite_weights,
+    symbolic_expectation,
+    symbolic_hermite,
+)
+
+claim = Claim(
+    "hermite-gradient",
+    statement=r"The orthonormal Hermite products satisfy $\partial_i H_J = \sqrt{J_i} H_{J - e_i}$."
+    r" Hence $E[\nabla H_J \cdot \nabla H_L]$ is $|J|$ if $J = L$, and $0$ otherwise.",
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Equation (4), Equation (5)",
+    unchecked="Every degree and dimension. The checks reach degree 5 in three variables.",
+)
+
+X = sympy.symbols("x:3", real=True)
+HALF = sympy.Rational(1, 2)
+
+
+@claim.for_each(index=[*multi_indices(3, 3).tolist(), [5, 0, 0], [1, 4, 0]])
+@claim.mutant("the factor of the monic polynomials", power=1)
+def derivative_lowers_the_index(
+    index: list[int], power: sympy.Rational = HALF
+) -> Iterator[Relation]:
+    """Each partial derivative of H_J is √J_i times the product with that entry lowered."""
+    product = symbolic_hermite(index, X)
+    for i, entry in enumerate(index):
+        lowered = [max(j - (axis == i), 0) for axis, j in enumerate(index)]
+        expected = sympy.Integer(entry) ** power * symbolic_hermite(lowered, X)
+        yield equal(product.diff(X[i]), sympy.expand(expected))
+
+
+@claim.check
+@claim.mutant("the degree is squared", power=2)
+@claim.mutant("the norm for its square", power=HALF)
+def gradients_are_orthogonal(power: sympy.Rational = 1) -> Relation:
+    """In two variables up to degree 3, the gradients' Gram matrix is the diagonal of degrees."""
+    x, indices = X[:2], multi_indices(2, 3).tolist()
+    gradients = sympy.Matrix([symbolic_hermite(index, x) for index in indices]).jacobian(x)
+    gram = (gradients * gradients.T).applyfunc(lambda entry: symbolic_expectation(entry, over=x))
+    degrees = sympy.diag(*(sympy.Integer(sum(index)) ** power for index in indices))
+    return equal(tuple(gram), tuple(degrees))
+
+
+@claim.for_all(a=st.lists(integers(-9, 9), min_size=2, max_size=56))
+@claim.mutant("the degree is squared", power=2, at={"a": [0, 0, 0, 0, 1]})
+def energy_weighs_each_part_by_its_degree(a: list[int], power: int = 1) -> Relation:
+    """E|∇p|² = Σ t·‖p^[t]‖² for polynomials of degree up to 5 in three variables."""
+    p = hermite_combination(3, a)
+    energy = expectation(sum(p.derivative(i) ** 2 for i in range(3)))
+    return equal(energy, sum(t**power * weight for t, weight in enumerate(hermite_weights(p))))
