@@ -11,7 +11,8 @@ from flint import arb
 from numpy.typing import ArrayLike
 
 from harness.gaussian.functions import Floats
-from harness.gaussian.steps import Number, finite_number, increasing_edges
+from harness.gaussian.hermite import multi_indices
+from harness.gaussian.steps import Number, cell_moments, finite_number, increasing_edges
 
 
 @dataclass(frozen=True, init=False, eq=False)
@@ -45,6 +46,13 @@ class BoxFunction:
             for axis, column in zip(self.edges, columns, strict=True)
         ]
         return self.values[tuple(pieces)]
+
+    def hermite_coefficients(self, degree: int) -> Floats:
+        """E[f·H_J] for each row J of `multi_indices`."""
+        tensor = self.values
+        for axis in self.edges:
+            tensor = np.tensordot(tensor, cell_moments(axis, degree), (0, 1))
+        return tensor[tuple(multi_indices(self.variables, degree).T)]
 
     def refined(self, edges: Iterable[Iterable[Number]]) -> "BoxFunction":
         """The same function on the grid that has these edges besides its own."""
@@ -80,6 +88,12 @@ class _Thresholds:
         points = _points(points, self.variables)
         return points < np.tile([float(t) for t in self.thresholds], self.copies)
 
+    def _product_coefficients(self, degree: int, below: float, above: float) -> Floats:
+        """The Hermite coefficients of a product with one factor for each threshold."""
+        factors = [cell_moments([float(t)], degree) @ [below, above] for t in self.thresholds]
+        powers = multi_indices(self.variables, degree)
+        return np.array(factors * self.copies)[np.arange(self.variables), powers].prod(axis=1)
+
 
 class Intersection(_Thresholds):
     """An intersection of orthogonal halfspaces: +1 where every x_i < t_i, and −1 elsewhere."""
@@ -94,12 +108,22 @@ class Intersection(_Thresholds):
     def __call__(self, points: ArrayLike) -> Floats:
         return np.where(self._below(points).all(axis=-1), 1.0, -1.0)
 
+    def hermite_coefficients(self, degree: int) -> Floats:
+        """E[f·H_J] for each row J of `multi_indices`."""
+        coefficients = self._product_coefficients(degree, 1, 0) * 2
+        coefficients[0] -= 1
+        return coefficients
+
 
 class SignProduct(_Thresholds):
     """The product of sign(x_i − t_i), a polynomial threshold function."""
 
     def __call__(self, points: ArrayLike) -> Floats:
         return np.where(self._below(points).sum(axis=-1) % 2, -1.0, 1.0)
+
+    def hermite_coefficients(self, degree: int) -> Floats:
+        """E[f·H_J] for each row J of `multi_indices`."""
+        return self._product_coefficients(degree, -1, 1)
 
 
 def as_box_function(f: Intersection | SignProduct) -> BoxFunction:

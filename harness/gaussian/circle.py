@@ -49,7 +49,7 @@ def best_circle_approximation(
     if not _LEAST_TOLERANCE <= tolerance < 1:
         raise ValueError(f"the tolerance must lie in [{_LEAST_TOLERANCE}, 1), not {tolerance}")
     uniform = np.linspace(0, 1, _CELLS_PER_DEGREE * (degree + 2) + 1)
-    cuts = np.union1d(uniform, np.array(f.edges, dtype=float))
+    cuts = _merged(uniform, np.array(f.edges, dtype=float))
     for _ in range(_MAX_ROUNDS):
         polynomial, witness, loss = _solve(f, cuts, degree, tolerance / 4)
         finer = np.linspace(cuts[:-1], cuts[1:], _SPLIT + 1, axis=1)
@@ -58,9 +58,14 @@ def best_circle_approximation(
             break
         # A root on the move will next be in a neighbouring cell.
         split = hidden > tolerance / 8 * loss / len(cuts)
-        cuts = np.union1d(cuts, finer[split | np.roll(split, 1) | np.roll(split, -1)])
+        cuts = _merged(cuts, finer[split | np.roll(split, 1) | np.roll(split, -1)])
     bracket = bracket_circle_error(f, polynomial, witness)
     return CircleApproximation(bracket.lower, bracket.upper, polynomial, witness)
+
+
+def _merged(cuts: Floats, more: Floats) -> Floats:
+    """Both sets of cuts. Adding 1 rounds them alike, so that no cell is narrower than 2⁻⁵²."""
+    return np.union1d(cuts + 1, more + 1) - 1
 
 
 def _solve(

@@ -34,6 +34,14 @@ def crossing(a: Floats, b: Floats, angle: float) -> Floats:
     return result
 
 
+def cell_transitions(edges: Floats, angle: float) -> Floats:
+    """Entry [i, j] is Pr[x in cell i and y in cell j], for the cells between the edges."""
+    low, high = np.minimum.outer(edges, edges), np.maximum.outer(edges, edges)
+    crossings = np.pad(crossing(low, high, angle), 1)
+    masses = np.diff(ndtr(edges), prepend=0, append=1)
+    return np.diag(masses) - np.diff(np.diff(crossings, axis=0), axis=1)
+
+
 def _signed_wedge(h: Floats, g: Floats) -> Floats:
     size = np.abs(np.where(h == 0, 1, h))
     with np.errstate(over="ignore"):

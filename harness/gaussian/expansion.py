@@ -1,4 +1,4 @@
-"""Hermite expansions of functions in one, two or three variables, in floats."""
+"""Hermite expansions of functions in one or several variables, in floats."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from harness.gaussian.functions import on_rows
-from harness.gaussian.hermite import check_degree, hermite_features, multi_indices
+from harness.gaussian.boxes import BoxFunction, Intersection, SignProduct
+from harness.gaussian.functions import on_rows, variable_count
+from harness.gaussian.hermite import check_degree, feature_count, hermite_features, multi_indices
 from harness.gaussian.quadrature import hermite_integrals
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.steps import StepFunction, finite_number
 
 # By number of variables: each one multiplies the work by some hundreds.
 _MAX_DEGREE = {1: 20_000, 2: 200, 3: 30}
 _TOLERANCE = {1: 1e-14, 2: 1e-11, 3: 1e-6}
+_MAX_INDEX_ENTRIES = 50_000_000
 _BLOCK_ENTRIES = 2**21
 
 
@@ -44,28 +46,36 @@ def hermite_expansion(
     f: Any,
     degree: int,
     *,
-    variables: int = 1,
+    variables: int | None = None,
     kinks: Sequence[float] = (),
     tolerance: float | None = None,
 ) -> HermiteExpansion:
     """The L2 projection of f on the polynomials of total degree at most `degree`.
 
-    f is a `StepFunction` or a function of arrays, which in several variables gets one point a row.
-    Jumps and kinks are found by bisection. Only a feature narrower than about 0.2 can pass between
-    the first nodes unseen: list its ends in `kinks`, which cut every axis.
+    Step functions and the functions of `boxes` have closed forms. Any other function of arrays is
+    integrated, in up to three `variables`; in several it gets one point a row. Jumps and kinks are
+    found by bisection. Only a feature narrower than about 0.2 can pass between the first nodes
+    unseen: list its ends in `kinks`, which cut every axis.
     """
+    variables = variable_count(f, variables)
+    if isinstance(f, StepFunction | BoxFunction | Intersection | SignProduct):
+        if feature_count(variables, degree) * variables > _MAX_INDEX_ENTRIES:
+            raise ValueError(f"degree {degree} in {variables} variables has too many coefficients")
+        return HermiteExpansion(multi_indices(variables, degree), f.hermite_coefficients(degree))
+    _check_size(variables, degree)
+    tolerance = _TOLERANCE[variables] if tolerance is None else tolerance
+    cuts = [[float(finite_number(kink)) for kink in kinks]] * variables
+    integrals = hermite_integrals(on_rows(f, variables), degree, cuts, tolerance)
+    indices = multi_indices(variables, degree)
+    return HermiteExpansion(indices, integrals[tuple(indices.T)])
+
+
+def _check_size(variables: int, degree: int) -> None:
     check_degree(degree)
     if variables not in _MAX_DEGREE:
-        raise ValueError(f"floating expansions take 1, 2 or 3 variables, not {variables!r}")
+        raise ValueError(f"integration takes 1, 2 or 3 variables, not {variables}")
     if degree > _MAX_DEGREE[variables]:
         raise ValueError(
             f"degree {degree} is past the limit of {_MAX_DEGREE[variables]} "
             f"for {variables} variable(s)"
         )
-    indices = multi_indices(variables, degree)
-    if isinstance(f, StepFunction) and variables == 1:
-        return HermiteExpansion(indices, f.hermite_coefficients(degree))
-    tolerance = _TOLERANCE[variables] if tolerance is None else tolerance
-    cuts = [[float(kink) for kink in kinks]] * variables
-    integrals = hermite_integrals(on_rows(f, variables), degree, cuts, tolerance)
-    return HermiteExpansion(indices, integrals[tuple(indices.T)])

@@ -9,6 +9,16 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 
+def variable_count(f: Any, stated: int | None) -> int:
+    """The number of variables that f knows it has, or else the stated one, or else one."""
+    own = 1 if isinstance(f, str) else getattr(f, "variables", None)
+    if stated is not None and (not isinstance(stated, int | np.integer) or stated < 1):
+        raise ValueError(f"variables must be a positive integer, not {stated!r}")
+    if own and stated and own != stated:
+        raise ValueError(f"the function has {own} variable(s), not {stated}")
+    return own or stated or 1
+
+
 def on_rows(f: Callable[[Floats], Any], variables: int) -> Callable[[Floats], Floats]:
     """f as a map from one point a row to one finite float each. In one variable f gets a vector."""
     if not callable(f):

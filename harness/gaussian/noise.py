@@ -17,8 +17,8 @@ from scipy.special import betaincinv, log_ndtr
 
 from harness.gaussian.balls import ball, ball_cdf, ball_power
 from harness.gaussian.boxes import BoxFunction, Intersection, SignProduct
-from harness.gaussian.crossing import ball_crossing, crossing
-from harness.gaussian.functions import Floats, on_rows
+from harness.gaussian.crossing import ball_crossing, cell_transitions, crossing
+from harness.gaussian.functions import Floats, on_rows, variable_count
 from harness.gaussian.steps import StepFunction
 
 _MISS_PROBABILITY = 1e-6
@@ -52,20 +52,19 @@ def noise_sensitivity(
 ) -> NoiseSensitivity:
     """Pr[f(x) ≠ f(y)], at an `angle` in [0, π] or a noise `rate` in [0, 2].
 
-    A `StepFunction`, a piecewise constant expression, an `Intersection` and a `SignProduct` have
-    closed forms. Any other function of arrays is sampled; in several `variables` it gets one point
-    a row.
+    Step functions, also as expressions, and the functions of `boxes` have closed forms. Any other
+    function of arrays is sampled; in several `variables` it gets one point a row.
     """
     delta = min(float(_angle(angle, rate)), math.pi)
+    variables = variable_count(f, variables)
     if isinstance(f, StepFunction):
         return NoiseSensitivity(_of_steps(np.array(f.edges, dtype=float), f.values, delta))
     if isinstance(f, Intersection | SignProduct):
         return NoiseSensitivity(_of_thresholds(f, delta))
-    if variables is None:
-        variables = f.variables if isinstance(f, BoxFunction) else 1
-    for name, count in (("variables", variables), ("samples", samples)):
-        if not isinstance(count, int | np.integer) or count < 1:
-            raise ValueError(f"{name} must be a positive integer, not {count!r}")
+    if isinstance(f, BoxFunction):
+        return NoiseSensitivity(_of_boxes(f, delta))
+    if not isinstance(samples, int | np.integer) or samples < 1:
+        raise ValueError(f"samples must be a positive integer, not {samples!r}")
     return _estimate(on_rows(f, variables), variables, delta, samples, np.random.default_rng(rng))
 
 
@@ -76,7 +75,7 @@ def ball_noise_sensitivity(f: Any, *, angle: Any = None, rate: Any = None) -> ar
         return _ball_of_steps([ball(edge) for edge in f.edges], f.values, delta)
     if isinstance(f, Intersection | SignProduct):
         return _ball_of_thresholds(f, delta)
-    raise TypeError(f"no closed form is known for the noise sensitivity of {f!r}")
+    raise TypeError(f"balls need a step function, an Intersection or a SignProduct, not {f!r}")
 
 
 def _angle(angle: Any, rate: Any) -> arb:
@@ -118,6 +117,19 @@ def _ball_of_steps(edges: list[arb], values: tuple[Any, ...], angle: arb) -> arb
     return sum(terms, arb(0))
 
 
+def _of_boxes(f: BoxFunction, angle: float) -> float:
+    """For each level set, the mass that the noise carries out of it, one axis at a time."""
+    _require_few_values(f.values)
+    transitions = [cell_transitions(np.array(axis, dtype=float), angle) for axis in f.edges]
+    total = 0.0
+    for value in np.unique(f.values):
+        moved = (f.values == value).astype(float)
+        for transition in transitions:
+            moved = np.tensordot(moved, transition, (0, 0))
+        total += moved[f.values != value].sum()
+    return float(np.clip(total, 0, 1))
+
+
 def _of_thresholds(f: Intersection | SignProduct, angle: float) -> float:
     """With K_i = K(t_i, t_i): 2(∏Φ(t_i) − ∏(Φ(t_i) − K_i)) or (1 − ∏(1 − 4K_i))/2, by logs."""
     t = np.array([float(threshold) for threshold in f.thresholds])
@@ -150,6 +162,14 @@ def _product(losses: list[arb], copies: int) -> arb:
     )
 
 
+def _require_few_values(values: Floats) -> None:
+    if len(np.unique(values)) > _MAX_LABELS:
+        raise ValueError(
+            "noise sensitivity needs a function with few values, but this one has over "
+            f"{_MAX_LABELS}: take its sign"
+        )
+
+
 def _estimate(
     f: Callable[[Floats], Floats],
     variables: int,
@@ -163,11 +183,7 @@ def _estimate(
         x, noise = rng.standard_normal((2, min(step, samples - start), variables))
         y = math.cos(angle) * x + math.sin(angle) * noise
         labels = f(x)
-        if start == 0 and len(np.unique(labels[: 100 * _MAX_LABELS])) > _MAX_LABELS:
-            raise ValueError(
-                f"noise sensitivity needs a function with few values, but this one has over "
-                f"{_MAX_LABELS}: take its sign"
-            )
+        _require_few_values(labels[: 100 * _MAX_LABELS])
         changed += int(np.count_nonzero(labels != f(y)))
     value, kept, tail = changed / samples, samples - changed, _MISS_PROBABILITY / 2
     lower = betaincinv(changed, kept + 1, tail) if changed else 0.0

@@ -43,6 +43,10 @@ class StepFunction:
         edges = sorted(edges)
         return cls(edges, [last * (-1) ** k for k in range(len(edges), -1, -1)])
 
+    @property
+    def variables(self) -> int:
+        return 1
+
     def __call__(self, x: ArrayLike) -> NDArray[np.float64]:
         pieces = np.searchsorted(np.array(self.edges, dtype=float), x, side="right")
         return np.where(np.isnan(x), np.nan, np.array(self.values, dtype=float)[pieces])
