@@ -8,12 +8,12 @@ from scipy import linalg
 from harness.lad.gram import Gram, factored_gram, row_blocks
 
 # Past these limits, a Gram matrix would lose its digits or leave the range of single precision.
-_WORST_CONDITION = 1e9
+WORST_CONDITION = 1e9
 _WIDEST_SCALE = 1e9
 # Low enough that the rounding of long single-precision sums cannot pass for independence.
 _SINGLE_CONDITION = 1e4
 # Singular values this far below the largest are what rounding leaves of an exact dependence.
-_RANK_TOLERANCE = 1e-14
+RANK_TOLERANCE = 1e-14
 # No weighted row counts for less than this share of the average, so none is left off the path.
 _LEAST_REACH = 0.05
 _QR_PANEL = 32
@@ -45,20 +45,18 @@ def natural_basis(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Basis
     if len(A) < A.shape[1] or means.max() > _WIDEST_SCALE or means.min() < 1 / _WIDEST_SCALE:
         return None
     basis = _measured(A, weight, sizes, None)
-    return basis if basis.gram.condition() < _WORST_CONDITION else None
+    return basis if basis.gram.condition() < WORST_CONDITION else None
 
 
 def whitened_basis(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Basis:
-    """Singular vectors of the weighted, unit-free matrix, less those that only rounding tells from zero.
+    """Singular vectors of the weighted, unit-free matrix, less those at the level of rounding.
 
     Where columns are dependent, this picks the coefficients of least scaled norm, whatever the
     order or the units of the columns.
     """
     column_scale = 1 / np.where(sizes > _TINY, sizes, np.inf)
-    _, values, vectors = linalg.svd(
-        _compress(A, weight, column_scale), full_matrices=False, lapack_driver="gesvd"
-    )
-    kept = values > _RANK_TOLERANCE * values[0]
+    _, values, vectors = linalg.svd(_compress(A, weight, column_scale), full_matrices=False)
+    kept = values > RANK_TOLERANCE * values[0]
     transform = vectors[kept].T / values[kept] * column_scale[:, None]
     X = A @ transform
     return _measured(X, weight, column_sizes(X, weight), transform)

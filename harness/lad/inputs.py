@@ -14,7 +14,12 @@ def checked_inputs(
         raise ValueError(f"A must be a matrix with rows and columns, not of shape {matrix.shape}")
     if not matrix.flags.forc:
         matrix = matrix.copy()
-    return matrix, _one_per_row("y", y, matrix.shape), checked_weights(sample_weight, matrix.shape)
+    return matrix, checked_labels(y, matrix.shape), checked_weights(sample_weight, matrix.shape)
+
+
+def checked_labels(y: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
+    """A finite number for each row of a matrix of this shape."""
+    return _one_per_row("y", y, shape)
 
 
 def checked_weights(sample_weight: ArrayLike | None, shape: tuple[int, ...]) -> np.ndarray:

@@ -71,7 +71,7 @@ def interior_point(problem: Problem, spread: float, goal: Goal, steps: int) -> S
     # Giving far-reaching rows a larger share of the gap halves the steps on heavy-tailed features.
     share = weight * problem.reach / (2 * (weight @ problem.reach))
     first = system = _newton_system(X, point, single=True)
-    for iteration in range(1, steps + 1):  # noqa: B007
+    for iteration in range(1, steps + 1):
         step, damping = _predict_and_correct(system, point, share)
         primal, dual = min(1, damping * step.primal_limit), min(1, damping * step.dual_limit)
         coef += primal * step.coef

@@ -1,5 +1,6 @@
 """The solver's steps: choose a basis, start from least squares, solve, certify."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -41,17 +42,20 @@ def least_absolute_deviations(
     # Powers of two change no digit, and keep every later product in range.
     label_unit, weight_unit = _power_of_two(np.abs(y).max()), _power_of_two(weight.mean())
     fit = _certified_fit(A, y / label_unit, weight / weight_unit, tolerance)
+    loss = fit.loss * label_unit * weight_unit
+    if math.inf in (loss, float(np.abs(fit.coef).max()) * label_unit):
+        raise ValueError("the coefficients or the loss are too large for a float: rescale the data")
     return replace(
         fit,
         coef=fit.coef * label_unit,
         dual=fit.dual * weight_unit,
-        loss=fit.loss * label_unit * weight_unit,
+        loss=loss,
         rounding=fit.rounding * label_unit * weight_unit,
     )
 
 
 def _power_of_two(value: float) -> float:
-    return float(np.ldexp(0.5, np.frexp(value)[1]))
+    return math.ldexp(0.5, math.frexp(value)[1])
 
 
 def _certified_fit(A: np.ndarray, y: np.ndarray, weight: np.ndarray, tolerance: float) -> Fit:

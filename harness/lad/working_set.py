@@ -7,6 +7,7 @@ taken from a smoothed fit to all rows and not from a subsample.
 """
 
 import math
+from dataclasses import replace
 
 import numpy as np
 
@@ -19,46 +20,76 @@ from harness.lad.smoothing import Guess, smooth
 _BAND_SHARE = 0.8
 _LARGEST_SHARE = 2 / 3
 _GROWTH = 3
-_REPAIRS = 3
+# A band this much larger than the working set is full of exact zeros, and a sample of it will do.
+_CROWDED = 1.3
+# How far the guessed residuals may be off, in widths of the band.
 _BLUR = 0.3
 # A merged problem that takes long rests on a poor guess, and is better abandoned.
 _STEPS, _MERGED_STEPS = 200, 30
 # Merged rows add to the gap, so the small problem is solved this much more accurately.
 _MARGIN = 20
+# From this many columns Gram matrices take most of the time, so it pays to stop at a rough gap,
+# in widths per row, and to finish on fewer rows.
+_MANY_COLUMNS, _ROUGH_GAP = 100, 0.6
+# A solution with at most this share of wrong signs is a better guess, for a narrower band.
+_FEW_WRONG, _NARROWING, _NARROWED_SHARE = 0.05, 8, 0.4
+_ROUNDS = 6
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
 def solve_on_working_set(problem: Problem, whole: Gram, goal: Goal) -> Solution:
     """Solve from β = 0. The working set grows, to all rows if need be, until the goal is met."""
     rows, columns = problem.X.shape
-    size = int(3 * columns + math.sqrt(rows * columns) / 2)
+    size = int(2.75 * columns + math.sqrt(rows * columns) / 2)
     if size < _LARGEST_SHARE * rows:
         guess = smooth(problem, whole, int(_BAND_SHARE * size))
-        chosen = guess.undecided | _nearest(problem, guess.position, size)
-        iterations, repairs = guess.iterations, 0
         while size < _LARGEST_SHARE * rows:
-            found = _solve_merged(problem, guess, chosen, goal)
-            iterations += found.iterations
-            residual = guess.residual - problem.X @ found.coef
-            loss = problem.loss(residual)
-            if goal.met(loss - found.dual @ residual, loss):
-                return Solution(guess.coef + found.coef, found.dual, iterations)
-            wrong = ~chosen & (guess.position * residual < 0)
-            if found.iterations == _MERGED_STEPS:
-                break
-            if 0 < np.count_nonzero(wrong) < size and repairs < _REPAIRS:
-                chosen, repairs = chosen | wrong, repairs + 1
-            else:
-                size = min(_GROWTH * size, rows - 1)
-                chosen |= _nearest(problem, guess.position, size)
+            if solution := _finish(problem, guess, size, goal):
+                return solution
+            size *= _GROWTH
     return interior_point(problem, problem.spread(problem.y), goal, _STEPS)
+
+
+def _finish(problem: Problem, guess: Guess, size: int, goal: Goal) -> Solution | None:
+    """Meet the goal on about `size` rows, or give up if the guess is wrong about too many."""
+    columns = problem.X.shape[1]
+    band = np.abs(guess.position) < 1
+    crowded = np.count_nonzero(band) > _CROWDED * size
+    chosen = (guess.undecided if crowded else band) | _nearest(problem, guess.position, size)
+    rough = columns >= _MANY_COLUMNS and not crowded
+    iterations = guess.iterations
+    for _ in range(_ROUNDS):
+        aim = replace(goal, absolute=_ROUGH_GAP * guess.width * chosen.sum()) if rough else goal
+        found = _solve_merged(problem, guess, chosen, aim)
+        coef, iterations = guess.coef + found.coef, iterations + found.iterations
+        residual = guess.residual - problem.X @ found.coef
+        loss = problem.loss(residual)
+        if goal.met(loss - found.dual @ residual, loss):
+            return Solution(coef, found.dual, iterations)
+        shortfall = problem.weight * (np.abs(residual) - guess.position.clip(-1, 1) * residual)
+        wrong = ~chosen & (shortfall > goal.relative * loss / len(chosen))
+        rough = rough and bool(wrong.any())
+        if found.iterations == _MERGED_STEPS or np.count_nonzero(wrong) > size:
+            break
+        if crowded and not wrong.any():
+            break
+        if crowded or np.count_nonzero(wrong) > _FEW_WRONG * size:
+            chosen |= wrong
+            continue
+        width = guess.width / _NARROWING
+        position = found.dual / problem.weight + residual / (width * problem.reach)
+        guess = Guess(coef, residual, position, wrong, width, iterations)
+        narrowed = columns + int(_NARROWED_SHARE * (size - columns))
+        chosen = wrong | _nearest(problem, position, narrowed)
+    return None
 
 
 def _nearest(problem: Problem, position: np.ndarray, size: int) -> np.ndarray:
     """Marks the rows nearest the band. Of a crowded band it takes a sample, by priority."""
     distance = np.abs(position)
     band = np.flatnonzero(distance < 1)
-    distance[band] = -problem.weight[band] * problem.reach[band] / ((band + 1) * _GOLDEN % 1)
+    scatter = (band + 1) * _GOLDEN
+    distance[band] = -problem.weight[band] * problem.reach[band] / (scatter - np.floor(scatter))
     return distance <= np.partition(distance, size)[size]
 
 
@@ -67,8 +98,10 @@ def _solve_merged(problem: Problem, guess: Guess, chosen: np.ndarray, goal: Goal
     rows = np.flatnonzero(chosen)
     dual = problem.weight * guess.position.clip(-1, 1)
     dual[rows] = 0
+    X = problem.X[np.append(rows, 0)]
+    X[-1] = dual @ problem.X
     merged = Problem(
-        np.vstack([problem.X[rows], dual @ problem.X]),
+        X,
         np.append(guess.residual[rows], dual @ guess.residual),
         np.append(problem.weight[rows], 1),
         np.append(problem.reach[rows], 1),
@@ -77,4 +110,4 @@ def _solve_merged(problem: Problem, guess: Guess, chosen: np.ndarray, goal: Goal
     found = interior_point(merged, _BLUR * guess.width, tighter, _MERGED_STEPS)
     dual *= found.dual[-1]
     dual[rows] = found.dual[:-1]
-    return Solution(found.coef, dual, found.iterations)
+    return replace(found, dual=dual)

@@ -1,0 +1,141 @@
+"""The agnostic learners: a polynomial of low degree, fitted in L1 or L2."""
+
+from typing import Literal, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from harness.lad import least_absolute_deviations
+from harness.lad.inputs import checked_labels, checked_weights
+from harness.regression.features import HermiteFeatures
+from harness.regression.least_squares import least_squares
+from harness.regression.threshold import best_threshold
+
+# Tighter than the solver's default, so that the threshold can tell ties from differences.
+_CLASSIFIER_TOLERANCE = 1e-9
+
+
+class _PolynomialModel(BaseEstimator):
+    features_: HermiteFeatures
+    coef_: np.ndarray
+
+    def polynomial(self, X: ArrayLike) -> np.ndarray:
+        """The fitted polynomial at each row of X."""
+        check_is_fitted(self, "coef_")
+        points = validate_data(self, X, dtype=np.float64, reset=False)
+        return self.features_.evaluate(points, self.coef_)
+
+    def _training_data(
+        self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
+    ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """Validated rows, labels and weights, without the rows of weight zero."""
+        points, labels = validate_data(self, X, y, dtype=np.float64)
+        weight = checked_weights(sample_weight, points.shape)
+        used = slice(None) if weight.all() else weight > 0
+        return points[used], labels[used], weight[used]
+
+
+class PolynomialRegressor(RegressorMixin, _PolynomialModel):
+    """The polynomial of total degree at most `degree` with the least loss on the training data.
+
+    Parameters:
+        degree: the total degree, from 0 to 200.
+        loss: "l1" for absolute errors (the conditional median), "l2" for squared ones (the mean).
+
+    Attributes:
+        features_: the Hermite basis, with the centre and scale of each variable.
+        coef_: the coefficients in that basis.
+        loss_: the weighted mean absolute or squared error on the training data.
+        gap_: the certified relative duality gap of an L1 fit; None for L2.
+    """
+
+    def __init__(self, degree: int = 2, loss: Literal["l1", "l2"] = "l1") -> None:
+        self.degree = degree
+        self.loss = loss
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        if self.loss not in ("l1", "l2"):
+            raise ValueError(f'loss must be "l1" or "l2", not {self.loss!r}')
+        points, labels, weight = self._training_data(X, y, sample_weight)
+        labels = checked_labels(labels, points.shape)
+        features = HermiteFeatures.adapted_to(points, weight, self.degree)
+        self.gap_: float | None
+        if self.loss == "l1":
+            fit = least_absolute_deviations(features.matrix(points), labels, weight)
+            coef, total, self.gap_ = fit.coef, fit.loss, fit.gap
+        else:
+            (coef, total), self.gap_ = least_squares(features.matrix(points), labels, weight), None
+        self.features_, self.coef_, self.loss_ = features, coef, float(total / weight.sum())
+        return self
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        return self.polynomial(X)
+
+
+class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
+    """L1 polynomial regression on labels ±1, followed by the best threshold.
+
+    Its training error is at most `loss_` / 2, and so at most that of any classifier f plus half
+    the L1 distance from f to the polynomials of this degree.
+
+    Parameters:
+        degree: the total degree, from 0 to 200.
+
+    Attributes:
+        classes_: the two labels, in sorted order; they are fitted as −1 and +1.
+        features_: the Hermite basis, with the centre and scale of each variable.
+        coef_: the coefficients in that basis.
+        threshold_: the second class is predicted where the polynomial exceeds this.
+        loss_: the weighted mean absolute error of the polynomial on the training data.
+        gap_: the certified relative duality gap of that loss.
+    """
+
+    def __init__(self, degree: int = 2) -> None:
+        self.degree = degree
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        points, labels, weight = self._training_data(X, y, sample_weight)
+        classes = _two_classes(labels)
+        signs = np.where(labels == classes[1], 1.0, -1.0)
+        features = HermiteFeatures.adapted_to(points, weight, self.degree)
+        A = features.matrix(points)
+        fit = least_absolute_deviations(A, signs, weight, tolerance=_CLASSIFIER_TOLERANCE)
+        self.classes_, self.features_, self.coef_ = classes, features, fit.coef
+        self.threshold_ = best_threshold(A @ fit.coef, signs, weight)
+        self.loss_, self.gap_ = float(fit.loss / weight.sum()), fit.gap
+        return self
+
+    def decision_function(self, X: ArrayLike) -> np.ndarray:
+        """The polynomial less the threshold: positive for the second class."""
+        return self.polynomial(X) - self.threshold_
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        second = self.decision_function(X) > 0
+        return self.classes_[second.astype(int)]
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+def _two_classes(labels: np.ndarray) -> np.ndarray:
+    try:
+        classes = np.unique(labels)
+    except TypeError as error:
+        raise ValueError(
+            f"the labels in y must be of one kind, with none missing: {error}"
+        ) from None
+    if len(classes) == 1:
+        raise ValueError(f"y has only one class, {classes[0]}, among the rows of positive weight")
+    if len(classes) > 2:
+        check_classification_targets(labels)
+        raise ValueError(
+            f"Only binary classification is supported. y has {len(classes)} classes: "
+            "wrap the estimator in sklearn.multiclass.OneVsRestClassifier."
+        )
+    return classes
