@@ -33,6 +33,10 @@ class Box:
         self._any_wide = bool(self._wide.any())
         self._start = self._warp(self.low)
         self._length = self._warp(self.high) - self._start
+        # The step of a finite difference, which must reach the next point of a discrete domain.
+        spacing = np.repeat([domain.spacing for domain in domains.values()], sizes)
+        self.resolution = np.clip(spacing / np.maximum(self._length, 1e-300), 1e-8, 0.5)
+        self.resolution[self._wide & (spacing > 0)] = 0.01
 
     def _warp(self, x: np.ndarray) -> np.ndarray:
         return np.where(self._wide, np.arcsinh(x / self._unit), x)

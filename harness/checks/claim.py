@@ -7,13 +7,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import Any, TypeVar, overload
+from typing import Any, Protocol, TypeVar, overload
 
 from harness.checks.check import Check, Kind, Mutant, listed
 from harness.checks.mistakes import ClaimError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-Decorator = Callable[[Function], Function]
+
+
+class Decorator(Protocol):
+    def __call__(self, function: Function, /) -> Function: ...
+
 
 _collected: ContextVar[list["Claim"]] = ContextVar("collected")
 
@@ -71,21 +75,21 @@ class Claim:
             named[name if number == 1 else f"{name}[{number}]"] = check
         return named
 
-    def for_all(self, /, **domains: Any) -> Decorator[Function]:
+    def for_all(self, /, **domains: Any) -> Decorator:
         """Search these domains, or hypothesis strategies, for a counterexample."""
         return self._declare("for_all", domains=domains)
 
-    def for_each(self, /, *rows: Mapping[str, Any], **axes: Iterable[Any]) -> Decorator[Function]:
+    def for_each(self, /, *rows: Mapping[str, Any], **axes: Iterable[Any]) -> Decorator:
         """Try every row with every combination of the axes."""
         return self._declare("for_each", rows=rows, domains=listed(axes))
 
     @overload
     def check(self, function: Function, /) -> Function: ...
     @overload
-    def check(self, /, **domains: Any) -> Decorator[Function]: ...
+    def check(self, /, **domains: Any) -> Decorator: ...
     def check(self, function: Any = None, /, **domains: Any) -> Any:
         """Run once. With domains, the arguments are sympy symbols that range over them."""
-        decorator: Decorator[Any] = self._declare("check", domains=domains)
+        decorator = self._declare("check", domains=domains)
         return decorator if function is None else decorator(function)
 
     def mutant(
@@ -96,7 +100,7 @@ class Claim:
         over: Mapping[str, Any] | None = None,
         at: Mapping[str, Any] | None = None,
         **values: Any,
-    ) -> Decorator[Function]:
+    ) -> Decorator:
         """A false variant, with other keyword values or other domains, that must be refuted.
 
         `at` is a known counterexample, which must refute it.
@@ -108,13 +112,11 @@ class Claim:
         mutant = Mutant(name, values, dict(over or {}), at)
         return self._amend(lambda check: replace(check, mutants=(mutant, *check.mutants)))
 
-    def example(self, /, **case: Any) -> Decorator[Function]:
+    def example(self, /, **case: Any) -> Decorator:
         """A known hard case, tried first."""
         return self._amend(lambda check: replace(check, examples=(case, *check.examples)))
 
-    def budget(
-        self, *, cases: int | None = None, seconds: float | None = None
-    ) -> Decorator[Function]:
+    def budget(self, *, cases: int | None = None, seconds: float | None = None) -> Decorator:
         """Random cases and the time limit under the default profile. Other profiles scale them."""
         for name, amount in (("cases", cases), ("seconds", seconds)):
             if amount is not None and not amount > 0:
@@ -125,7 +127,7 @@ class Claim:
             )
         )
 
-    def _declare(self, kind: Kind, **fields: Any) -> Decorator[Function]:
+    def _declare(self, kind: Kind, **fields: Any) -> Decorator:
         def declare(check: Check) -> Check:
             if check.kind is not None:
                 raise ClaimError(f"a check has one kind, not both {kind} and {check.kind}")
@@ -133,7 +135,7 @@ class Claim:
 
         return self._amend(declare)
 
-    def _amend(self, change: Callable[[Check], Check]) -> Decorator[Function]:
+    def _amend(self, change: Callable[[Check], Check]) -> Decorator:
         def decorate(function: Function) -> Function:
             if not inspect.isfunction(inspect.unwrap(function)):
                 raise ClaimError(f"a check is a function, not {function!r}")

@@ -1,7 +1,8 @@
 """Drives the optimizer over the bounded domains of a check, relation by relation."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -11,10 +12,13 @@ from hypothesis.errors import UnsatisfiedAssumption
 from harness.checks.box import Box
 from harness.checks.check import Check
 from harness.checks.evaluation import Case, Draws, Finding
+from harness.checks.judging import Judgement
 from harness.checks.optimizer import minimize, survey
 from harness.checks.trial import Trial
 
 MOST_RELATIONS = 4
+# An equality with a larger tolerance is an approximation, whose error can be maximized.
+ROUNDING_ATOL = 1e-7
 
 
 def case_at(check: Check, box: Box, x: np.ndarray, rest: Mapping[str, Any], seed: int) -> Case:
@@ -24,9 +28,9 @@ def case_at(check: Check, box: Box, x: np.ndarray, rest: Mapping[str, Any], seed
     return Case({**rest, **built}, seed, points)
 
 
-def is_movable(case: Case) -> bool:
+def is_interactive(case: Case) -> bool:
     """Interactive draws may depend on the other arguments, which then have to stay."""
-    return bool(case.points) and not any(isinstance(v, Draws) for v in case.values.values())
+    return any(isinstance(v, Draws) for v in case.values.values())
 
 
 def attempt_at(trial: Trial, box: Box, u: np.ndarray, rest: Mapping[str, Any]) -> list[Finding]:
@@ -39,7 +43,7 @@ def attempt_at(trial: Trial, box: Box, u: np.ndarray, rest: Mapping[str, Any]) -
 
 def climb(trial: Trial, evaluations: int) -> None:
     box = Box(trial.check.bounded)
-    leads = [f for f in trial.tightest.values() if not any(map(_is_drawn, f.case.values.values()))]
+    leads = [finding for finding in trial.tightest.values() if not is_interactive(finding.case)]
     if not leads:
         return
     # An identity has no slope to follow until it breaks, so it gets plain samples.
@@ -52,40 +56,66 @@ def climb(trial: Trial, evaluations: int) -> None:
         _tighten(trial, box, lead, evaluations // len(bounds))
 
 
-def _is_drawn(value: Any) -> bool:
-    return isinstance(value, Draws)
-
-
 def _has_slope(finding: Finding) -> bool:
-    return finding.relation.symbol != "=" or float(finding.relation.atol) > 1e-7
+    return finding.relation.symbol != "=" or float(finding.relation.atol) > ROUNDING_ATOL
 
 
 def _tighten(trial: Trial, box: Box, lead: Finding, evaluations: int) -> None:
-    key, known = lead.key, {}
-    # Against zero, slack is ±1 and only the gap itself has a slope.
-    relative = abs(lead.judgement.slack or 0) != 1
+    """Minimize the slack of one relation, holding the unbounded arguments of its tightest case."""
+
+    def judged(u: np.ndarray) -> Judgement | None:
+        findings = attempt_at(trial, box, u, lead.case.values)
+        own = [f.judgement for f in findings if f.key == lead.key and f.judgement.slack is not None]
+        return max(own, key=lambda judgement: judgement.severity, default=None)
+
+    def height(u: np.ndarray) -> float:
+        judgement = judged(u)
+        if judgement is None:
+            return math.inf
+        if degree is not None:
+            size = float(np.linalg.norm(box.from_cube(u)) ** degree)
+            return judgement.gap / size if size else math.inf
+        # Once rounding has shown itself, keep it from luring the search away from real violations.
+        noise = trial.rounding_level(lead.key) if trial.undecided else 0.0
+        if not judgement.size:
+            return 1.0
+        slack = (judgement.gap + noise) / (judgement.size + noise)
+        # With sides of opposite signs the ratio is flat, and only the gap says which way to go.
+        return slack if slack <= 1 else 1 + math.log1p(judgement.gap)
+
+    @cache
+    def height_at_integers(*point: float) -> float:
+        return height(box.to_cube(np.array(point)))
 
     def objective(u: np.ndarray) -> float:
-        place = np.round(box.from_cube(u)).tobytes() if countable else None
-        if place is not None and place in known:
-            return known[place]
-        findings = [f for f in attempt_at(trial, box, u, lead.case.values) if f.key == key]
-        value = known[place] = min((height(f) for f in findings), default=math.inf)
-        return value
+        if box.integral.all() and not trial.check.takes_rng:
+            return height_at_integers(*box.from_cube(u).round())
+        return height(u)
 
-    def height(finding: Finding) -> float:
-        judgement = finding.judgement
-        if judgement.slack is None:
-            return math.inf
-        if not relative:
-            return judgement.gap
-        # Once rounding has shown itself, stop it from luring the search away from real violations.
-        noise = trial.rounding_level(key) if trial.undecided else 0.0
-        if noise:
-            return (judgement.gap + noise) / (judgement.size + noise)
-        return judgement.slack if judgement.size else 1.0
-
-    countable = bool(box.integral.all()) and not trial.check.takes_rng
-    starts = [box.to_cube(box.coordinates(lead.case.points))] if lead.case.points else []
     if evaluations:
+        against_zero = _is_against_zero(lead.judgement)
+        degree = _degree_against_zero(judged, box, trial.rng) if against_zero else None
+        starts = [box.to_cube(box.coordinates(lead.case.points))] if lead.case.points else []
         minimize(objective, box, starts, evaluations, trial.rng)
+
+
+def _is_against_zero(judgement: Judgement) -> bool:
+    return bool(judgement.left == 0 or judgement.right == 0)
+
+
+def _degree_against_zero(
+    judged: Callable[[np.ndarray], Judgement | None], box: Box, rng: np.random.Generator
+) -> float | None:
+    """For f(x) ≥ 0, the k with f(x/2) = f(x)/2ᵏ, or else 0. None if neither side is always zero.
+
+    Minimizing a homogeneous f leads to the origin and learns nothing; f(x)/‖x‖ᵏ has the slope.
+    """
+    points = [box.from_cube(rng.random(box.dimension)) for _ in range(2)]
+    probes = [judged(box.to_cube(x * scale)) for x in points for scale in (1, 0.5)]
+    gaps = [probe.gap for probe in probes if probe is not None]
+    if not all(probe is None or _is_against_zero(probe) for probe in probes):
+        return None
+    if len(gaps) < len(probes) or min(gaps) <= 0:
+        return 0.0
+    first, second = math.log2(gaps[0] / gaps[1]), math.log2(gaps[2] / gaps[3])
+    return first if math.isclose(first, second, rel_tol=1e-4) else 0.0

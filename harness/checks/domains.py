@@ -28,6 +28,7 @@ class Domain(st.SearchStrategy[Any]):
     shape: tuple[int, ...] = ()
     steps: tuple[Callable[[Any], Any], ...] = ()
     title = ""
+    spacing = 0.0  # about how far apart neighbouring points are
 
     def __init__(self, lo: Any, hi: Any) -> None:
         super().__init__()
@@ -99,6 +100,7 @@ class Reals(Domain):
 
 class Integers(Domain):
     kind = "integers"
+    spacing = 1.0
 
     def __init__(self, lo: Any, hi: Any) -> None:
         super().__init__(
@@ -124,6 +126,7 @@ class Rationals(Domain):
         self.max_denominator = max_denominator
         if not (math.isfinite(self.low) and math.isfinite(self.high) and max_denominator >= 1):
             raise ClaimError("rationals needs finite bounds and a max_denominator of at least 1")
+        self.spacing = max_denominator**-1.5
 
     @cached_property
     def _ends(self) -> tuple[Fraction, Fraction]:

@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
 from harness.checks.box import Box
-from harness.checks.climbing import case_at, is_movable
+from harness.checks.climbing import case_at, is_interactive
 from harness.checks.evaluation import Finding
 from harness.checks.trial import Trial
 
@@ -16,7 +16,7 @@ MOST_DIGITS = 15
 
 def simplify(trial: Trial, found: Finding, evaluations: int) -> Finding:
     """Works from any starting case, which hypothesis's shrinker cannot."""
-    if not is_movable(found.case):
+    if not found.case.points or is_interactive(found.case):
         return found
     box = Box(trial.check.bounded)
     x = box.coordinates(found.case.points)

@@ -358,3 +358,34 @@ def test_a_mistake_names_its_cause_and_the_users_line(claim, run, cause, decorat
 def test_mistakes_that_are_refused_at_once(mistake):
     with pytest.raises(ClaimError):
         mistake()
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(("shift", "verdict"), [(1.001, "fail"), (0.999, "pass")])
+def test_a_form_against_zero_is_searched_by_direction(claim, run, seed, shift, verdict):
+    matrix = 2 * np.eye(8) - np.eye(8, k=1) - np.eye(8, k=-1)
+    matrix -= shift * np.linalg.eigvalsh(matrix)[0] * np.eye(8)
+    claim.for_all(x=arrays(8, -1, 1))(lambda x: at_least(x @ matrix @ x, 0, atol=1e-13))
+    assert run(seed).verdict == verdict
+
+
+@pytest.mark.parametrize("size", [1e-30, 1, 1e30])
+@pytest.mark.parametrize("shifted", [True, False])
+def test_search_works_at_any_scale_and_however_the_sides_are_arranged(claim, run, size, shifted):
+    @claim.for_all(x=reals(0, 10), y=reals(0, 10))
+    def dip(x, y):
+        f = (x - math.pi) ** 2 + 3 * (y - math.e) ** 2
+        return at_least(size * (f - 1e-6), 0) if shifted else at_least(size * f, size * 1e-6)
+
+    assert run().verdict == "fail"
+
+
+def test_the_optimizer_moves_through_integers_and_fractions(claim):
+    claim.for_all(n=integers(0, 900), k=integers(0, 900))(
+        lambda n, k: at_least((n - 617) ** 2 + (k - 283) ** 2, 1)
+    )
+    claim.for_all(p=rationals(0, 1), q=rationals(0, 1))(
+        lambda p, q: at_least(abs(p - Fraction(3, 7)) + abs(q - Fraction(8, 11)), Fraction(1, 300))
+    )
+    claim.for_all(x=reals(1e-9, 1e9))(lambda x: at_least(math.log(x / 3e-5) ** 2, 1e-6))
+    assert [check.verdict for check in verify(claim, raises=False).checks] == ["fail"] * 3

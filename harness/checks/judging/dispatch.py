@@ -145,7 +145,7 @@ def _pairs(a: Any, b: Any) -> list[tuple[Any, Any, Any]]:
         raise ClaimError(f"the sides are empty or do not match: {lengths} elements")
     if len(sides) == 2 and len({_is_sized(side[next(iter(indices[0]))]) for side in sides}) > 1:
         raise ClaimError("the sides do not match: one has more dimensions")
-    return [(i, *(side[i] if _is_sized(side) else side for side in (a, b))) for i in indices[0]]  # type: ignore[misc]
+    return [(i, *(side[i] if _is_sized(side) else side for side in (a, b))) for i in indices[0]]
 
 
 def _is_sized(value: Any) -> bool:

@@ -11,7 +11,7 @@ from harness.results import Evidence
 _LARGEST_FLOAT = int(sys.float_info.max)
 
 
-def judge_rationals(relation: Relation, left: int | Fraction, right: int | Fraction) -> Judgement:
+def judge_rationals(relation: Relation, left: Any, right: Any) -> Judgement:
     size, gap = max(abs(left), abs(right)), gap_of(relation, left, right)
     if relation.atol or relation.stated_rtol:
         atol = as_fraction(relation.atol)
