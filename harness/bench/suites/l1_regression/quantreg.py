@@ -1,0 +1,71 @@
+"""R's quantreg as a peer, timed inside R so that start-up and data transfer do not count."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from harness.bench import Answer, Unavailable
+from harness.bench.suites.l1_regression.problems import Regression
+
+# R's clock ticks in milliseconds, so a short fit is repeated. The first call is not the fastest.
+_FIT = """
+given <- commandArgs(trailingOnly = TRUE)
+suppressMessages(library(quantreg))
+rows <- as.integer(given[2]); columns <- as.integer(given[3])
+source <- file(given[1], "rb")
+x <- matrix(readBin(source, "double", rows * columns), rows)
+y <- readBin(source, "double", rows)
+set.seed(0)
+warned <- FALSE
+note <- function(w) {
+    warned <<- warned || !grepl("fixups", conditionMessage(w))
+    invokeRestart("muffleWarning")
+}
+solve <- function() rq.fit(x, y, method = given[4], eps = as.numeric(given[5]))
+resting <- gc(reset = TRUE)["Vcells", "used"]
+times <- c()
+while (sum(times) < 1 && length(times) < 7) {
+    spent <- system.time(fit <- withCallingHandlers(solve(), warning = note), gcFirst = FALSE)
+    if (is.null(times)) peak <- 8 * (gc()["Vcells", "max used"] - resting)
+    times <- c(times, spent[["user.self"]] + spent[["sys.self"]])
+}
+cat(sprintf("%.17g", c(max(median(times), 0.001), peak, warned, fit$coefficients)))
+"""
+
+
+def version() -> str:
+    """The versions of quantreg and R, and the BLAS under them."""
+    if not shutil.which("Rscript"):
+        raise Unavailable("R is not installed")
+    found = _rscript(
+        'if (nzchar(system.file(package = "quantreg"))) cat(format(packageVersion("quantreg")),'
+        '"on R", format(getRversion()), "with", basename(dirname(extSoftVersion()[["BLAS"]])))'
+    )
+    if not found:
+        raise Unavailable("R has no quantreg package")
+    return found
+
+
+def solve(data: Regression, method: str, tolerance: float) -> Answer:
+    """Fit by "fn" or "pfn", which may stop as soon as they are within the suite's tolerance."""
+    # quantreg's gap is absolute, and its loss is half of ours.
+    gap = tolerance * data.lower_bound / 2
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "data")
+        np.concatenate([data.A.ravel(order="F"), data.y]).tofile(path)
+        printed = _rscript(_FIT, path, *data.A.shape, method, gap)
+    seconds, peak, warned, *coef = (float(word.replace("NA", "nan")) for word in printed.split())
+    return Answer(np.array(coef), claimed_optimal=not warned, seconds=seconds, peak_bytes=int(peak))
+
+
+def _rscript(program: str, *arguments: object) -> str:
+    command = ["Rscript", "--no-init-file", "-", *map(str, arguments)]
+    done = subprocess.run(
+        command, input=program + "\n", capture_output=True, text=True, check=False
+    )
+    if done.returncode:
+        raise RuntimeError(" ".join(done.stderr.split()))
+    return done.stdout

@@ -1,0 +1,107 @@
+"""Our solver, its peers at their best settings, and the yardstick."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from scipy.linalg import blas
+from scipy.optimize import linprog
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import QuantileRegressor
+
+from harness.bench import Answer, Problem, Solver
+from harness.bench.suites.l1_regression import quantreg
+from harness.bench.suites.l1_regression.problems import Regression
+from harness.lad import least_absolute_deviations
+from harness.lad.reference import solve_with_cvxpy
+
+TOLERANCE = 1e-7
+OURS, YARDSTICK = "lemma-harness", "one dsyrk"
+QUANTREG = {"quantreg fn": "fn", "quantreg pfn": "pfn"}
+
+_GENERAL_TIMEOUT, _QUANTREG_TIMEOUT = 6, 60
+
+
+def ours(data: Regression) -> Answer:
+    fit = least_absolute_deviations(data.A, data.y)
+    return Answer(fit.coef, claimed_optimal=True, measures={"iterations": fit.iterations})
+
+
+def dsyrk(A: np.ndarray) -> np.ndarray:
+    return blas.dsyrk(1.0, A, trans=True)
+
+
+def with_cvxpy(data: Regression, solver: str, **options: float) -> Answer:
+    coef, status = solve_with_cvxpy(data.A, data.y, 1.0, solver, **options)
+    return Answer(coef, claimed_optimal=status == "optimal")
+
+
+def with_linprog(data: Regression) -> Answer:
+    """The dual program, which has a constraint for each column and is much the faster form."""
+    zeros = np.zeros(data.A.shape[1])
+    result = linprog(
+        -data.y, A_eq=data.A.T, b_eq=zeros, bounds=(-1, 1), options={"presolve": False}
+    )
+    if result.eqlin.marginals is None:
+        raise RuntimeError(result.message)
+    return Answer(-result.eqlin.marginals, claimed_optimal=bool(result.success))
+
+
+def with_scikit_learn(data: Regression) -> Answer:
+    """Without alpha=0 it would solve a penalised problem."""
+    model = QuantileRegressor(alpha=0, fit_intercept=False, solver="highs-ipm")
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always", ConvergenceWarning)
+        model.fit(data.A, data.y)
+    failed = any(issubclass(warning.category, ConvergenceWarning) for warning in caught)
+    return Answer(model.coef_, claimed_optimal=not failed)
+
+
+def with_statsmodels(data: Regression) -> Answer:
+    from statsmodels.regression.quantile_regression import QuantReg
+
+    steps = 5000
+    result = QuantReg(data.y, data.A).fit(max_iter=steps)
+    return Answer(result.params, claimed_optimal=bool(result.iterations < steps))
+
+
+def _up_to(entries: int) -> Callable[[Problem], bool]:
+    """General solvers run only where they can finish. A user's problem of unknown size counts."""
+    return lambda problem: (
+        problem.parameters.get("rows", 0) * problem.parameters.get("features", 0) <= entries
+    )
+
+
+def _general(name: str, solve: Callable[..., Answer], entries: int, *requires: str) -> Solver:
+    return Solver(name, solve, applies=_up_to(entries), requires=requires, timeout=_GENERAL_TIMEOUT)
+
+
+SOLVERS = [
+    Solver(OURS, ours, ours=True),
+    *(
+        Solver(
+            name,
+            partial(quantreg.solve, method=method, tolerance=TOLERANCE),
+            version=quantreg.version,
+            rounds=1,
+            timeout=_QUANTREG_TIMEOUT,
+        )
+        for name, method in QUANTREG.items()
+    ),
+    _general("linprog", with_linprog, 600_000),
+    _general(
+        "statsmodels", with_statsmodels, 600_000, "statsmodels.regression.quantile_regression"
+    ),
+    _general("QuantileRegressor", with_scikit_learn, 120_000),
+    _general("cvxpy HiGHS", partial(with_cvxpy, solver="HIGHS"), 120_000),
+    _general("cvxpy Clarabel", partial(with_cvxpy, solver="CLARABEL"), 120_000),
+    _general("cvxpy SCS", partial(with_cvxpy, solver="SCS", eps=TOLERANCE), 120_000),
+    Solver(
+        YARDSTICK,
+        dsyrk,
+        prepare=lambda data: np.asfortranarray(data.A),
+        applies=lambda problem: problem.parameters.get("features", 0) >= 286,
+        raced=False,
+    ),
+]
