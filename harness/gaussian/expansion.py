@@ -8,14 +8,15 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from harness.gaussian.boxes import BoxFunction, Intersection, SignProduct
-from harness.gaussian.functions import on_rows, variable_count
+from harness.gaussian.formulas import formula_floats
+from harness.gaussian.functions import is_formula, on_rows, variable_count
 from harness.gaussian.hermite import check_degree, feature_count, hermite_features, multi_indices
 from harness.gaussian.quadrature import hermite_integrals
 from harness.gaussian.steps import StepFunction, finite_number
 
 # By number of variables: each one multiplies the work by some hundreds.
 _MAX_DEGREE = {1: 20_000, 2: 200, 3: 30}
-_TOLERANCE = {1: 1e-14, 2: 1e-11, 3: 1e-6}
+_TOLERANCE = {1: 1e-14, 2: 1e-10, 3: 5e-4}
 _MAX_INDEX_ENTRIES = 50_000_000
 _BLOCK_ENTRIES = 2**21
 
@@ -52,10 +53,12 @@ def hermite_expansion(
 ) -> HermiteExpansion:
     """The L2 projection of f on the polynomials of total degree at most `degree`.
 
-    Step functions and the functions of `boxes` have closed forms. Any other function of arrays is
-    integrated, in up to three `variables`; in several it gets one point a row. Jumps and kinks are
-    found by bisection. Only a feature narrower than about 0.2 can pass between the first nodes
-    unseen: list its ends in `kinks`, which cut every axis.
+    Step functions and the functions of `boxes` have closed forms. An expression is integrated, as
+    is any function of arrays in up to three `variables`; in several it gets one point a row.
+
+    Jumps and kinks are found by bisection, but a function of arrays is known only where it is
+    sampled. The first nodes lie 0.005, 0.01 or 0.04 apart along the last of one, two or three axes,
+    and wider on the others and beyond ±4.5. For a thinner feature give `kinks`, which cut all axes.
     """
     variables = variable_count(f, variables)
     if isinstance(f, StepFunction | BoxFunction | Intersection | SignProduct):
@@ -63,6 +66,8 @@ def hermite_expansion(
             raise ValueError(f"degree {degree} in {variables} variables has too many coefficients")
         return HermiteExpansion(multi_indices(variables, degree), f.hermite_coefficients(degree))
     _check_size(variables, degree)
+    if is_formula(f):
+        f, kinks = formula_floats(f)
     tolerance = _TOLERANCE[variables] if tolerance is None else tolerance
     cuts = [[float(finite_number(kink)) for kink in kinks]] * variables
     integrals = hermite_integrals(on_rows(f, variables), degree, cuts, tolerance)

@@ -9,9 +9,14 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 
 
+def is_formula(f: Any) -> bool:
+    """Whether f is text or a sympy expression. Asking does not import sympy."""
+    return isinstance(f, str) or hasattr(f, "free_symbols")
+
+
 def variable_count(f: Any, stated: int | None) -> int:
     """The number of variables that f knows it has, or else the stated one, or else one."""
-    own = 1 if isinstance(f, str) else getattr(f, "variables", None)
+    own = 1 if is_formula(f) else getattr(f, "variables", None)
     if stated is not None and (not isinstance(stated, int | np.integer) or stated < 1):
         raise ValueError(f"variables must be a positive integer, not {stated!r}")
     if own and stated and own != stated:

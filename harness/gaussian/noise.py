@@ -18,7 +18,8 @@ from scipy.special import betaincinv, log_ndtr
 from harness.gaussian.balls import ball, ball_cdf, ball_power
 from harness.gaussian.boxes import BoxFunction, Intersection, SignProduct
 from harness.gaussian.crossing import ball_crossing, cell_transitions, crossing
-from harness.gaussian.functions import Floats, on_rows, variable_count
+from harness.gaussian.formulas import formula_steps
+from harness.gaussian.functions import Floats, is_formula, on_rows, variable_count
 from harness.gaussian.steps import StepFunction
 
 _MISS_PROBABILITY = 1e-6
@@ -57,6 +58,8 @@ def noise_sensitivity(
     """
     delta = min(float(_angle(angle, rate)), math.pi)
     variables = variable_count(f, variables)
+    if is_formula(f):
+        f = formula_steps(f, proved=False).function
     if isinstance(f, StepFunction):
         return NoiseSensitivity(_of_steps(np.array(f.edges, dtype=float), f.values, delta))
     if isinstance(f, Intersection | SignProduct):
@@ -71,6 +74,9 @@ def noise_sensitivity(
 def ball_noise_sensitivity(f: Any, *, angle: Any = None, rate: Any = None) -> arb:
     """The closed forms of `noise_sensitivity` as Arb balls. The noise may be a ball too."""
     delta = _angle(angle, rate)
+    if is_formula(f):
+        steps = formula_steps(f, proved=True)
+        return ball_noise_sensitivity(steps.function, angle=delta) + arb(0, 2 * steps.doubt)
     if isinstance(f, StepFunction):
         return _ball_of_steps([ball(edge) for edge in f.edges], f.values, delta)
     if isinstance(f, Intersection | SignProduct):

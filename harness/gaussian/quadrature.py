@@ -17,7 +17,11 @@ from harness.gaussian.functions import Floats
 from harness.gaussian.hermite import hermite_sequence
 
 _REACH = 37.0  # the density underflows soon after
-_FIRST_EDGES = (-_REACH, -9, -6, -3, 0, 3, 6, 9, _REACH)
+_OUTER_EDGES = (-_REACH, -9, -6, 6, 9, _REACH)
+# The first panels within the core, by axis. Nodes lie at most a twelfth of a panel apart. The last
+# axis gets the most, as its lines must find the thin tips of corners.
+_CORE = 4.5
+_CORE_PANELS = {1: [144], 2: [18, 72], 3: [6, 6, 18]}
 _NODE_COUNT = 20
 _MAX_HALVINGS = 200
 _MAX_PANELS = 400_000
@@ -47,7 +51,16 @@ def hermite_integrals(
     `kinks` has a list of break points for each variable. `tolerance` is relative to the size of f.
     """
     variables = len(kinks)
-    edges = [np.union1d(_FIRST_EDGES, np.clip(axis, -_REACH, _REACH)) for axis in kinks]
+    edges = [
+        np.unique(
+            [
+                *_OUTER_EDGES,
+                *np.linspace(-_CORE, _CORE, panels + 1),
+                *np.clip(cuts, -_REACH, _REACH),
+            ]
+        )
+        for panels, cuts in zip(_CORE_PANELS[variables], kinks, strict=True)
+    ]
     allowance = tolerance * _size(f, degree, variables)
     integrator = _Integrator(f, degree, edges, allowance)
     return integrator.lines(np.empty((1, 0)), np.ones(1)).reshape((degree + 1,) * variables)

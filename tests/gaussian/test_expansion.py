@@ -2,8 +2,10 @@ import math
 
 import numpy as np
 import pytest
+import sympy
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy.special import ndtr
 
 from harness.gaussian import Intersection, SignProduct, StepFunction, hermite_expansion
 
@@ -54,7 +56,28 @@ def test_a_thin_slab_is_integrated_once_its_ends_are_given():
 def test_an_oblique_halfspace_has_the_weights_of_sign(normal):
     found = hermite_expansion(lambda x: np.sign(x @ normal - 0.7), 3, variables=len(normal))
     known = StepFunction.alternating([0.7]).hermite_coefficients(3)
-    np.testing.assert_allclose(found.weights(), known**2, atol=1e-8)
+    np.testing.assert_allclose(found.weights(), known**2, atol={2: 1e-11, 3: 1e-7}[len(normal)])
+
+
+def test_the_tip_of_an_oblique_corner_is_not_lost():
+    def wedge(x):
+        return (x @ [0.6, 0.8] > 1) & (x @ [0.8, -0.6] > -0.3)
+
+    mean = hermite_expansion(wedge, 0, variables=2).coefficients[0]
+    assert mean == pytest.approx(ndtr(-1) * ndtr(0.3), abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("formula", "mean"),
+    [
+        ("relu(x)", 1 / math.sqrt(2 * math.pi)),
+        ("0.4 < x < 0.4001", ndtr(0.4001) - ndtr(0.4)),
+        ("log(|x|)", -(np.euler_gamma + math.log(2)) / 2),
+        (sympy.exp(3 * sympy.Symbol("t")), math.exp(4.5)),
+    ],
+)
+def test_expressions_bring_their_own_break_points(formula, mean):
+    assert hermite_expansion(formula, 2).coefficients[0] == pytest.approx(mean, rel=1e-10)
 
 
 def test_closed_forms_agree_with_integration_and_reach_many_variables():
@@ -78,6 +101,7 @@ def test_a_polynomial_is_its_own_expansion():
     [
         (lambda x: 1 / x, {}, "does not converge"),
         (lambda x: np.exp(x**2 / 2), {}, "grows too fast"),
+        ("x*y", {}, "second variable"),
         (np.sqrt, {}, "not finite"),
         (np.abs, {"variables": 2}, "one value a point"),
         (np.abs, {"variables": 4}, "1, 2 or 3 variables"),

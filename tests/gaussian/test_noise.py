@@ -2,6 +2,7 @@ import math
 
 import numpy as np
 import pytest
+import sympy
 from flint import arb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -26,6 +27,8 @@ THREE_LABELS = StepFunction([-1, 0, 0.3, 1], [0, 1, 2, 0, 1])
     [
         (SIGN, 1e-12, 1e-12 / math.pi),
         (SIGN, 0, 0),
+        ("|x| < 0.01", 0.2, 0.0153170821736),
+        ("sign(x^3)", 1, 1 / math.pi),
         (SLAB, 0.2, 0.0153170821736),
         (StepFunction([], [1]), 1, 0),
         (StepFunction([0], [1, 1]), 1, 0),
@@ -46,6 +49,26 @@ def test_known_values_in_floats_and_balls(f, angle, known):
         enclosure = ball_noise_sensitivity(f, angle=angle)
     assert float(enclosure) == expected
     assert enclosure.rad() < 1e-12
+
+
+@pytest.mark.parametrize(
+    ("formula", "edges"),
+    [
+        ("x/abs(x)", [0]),
+        ("pi*sign(x - 0.7)", [0.7]),
+        ("sign(x^2 - 2)", [-math.sqrt(2), math.sqrt(2)]),
+        ("sign(sin(x))", math.pi * np.arange(-5, 6)),
+        (sympy.Heaviside(sympy.exp(sympy.Symbol("t")) - 2), [math.log(2)]),
+    ],
+)
+def test_expressions_get_the_closed_form(formula, edges):
+    known = noise_sensitivity(StepFunction.alternating(edges), angle=0.3)
+    assert noise_sensitivity(formula, angle=0.3).value == pytest.approx(known.value, rel=1e-13)
+
+
+def test_a_ball_does_not_guess_that_a_piece_is_constant():
+    with pytest.raises(ValueError, match="rational number"):
+        ball_noise_sensitivity("x/abs(x)", angle=1)
 
 
 def test_rate_is_one_minus_the_cosine_of_the_angle():
@@ -103,6 +126,8 @@ def test_far_thresholds_and_huge_counts_keep_their_digits():
         (SIGN, {"angle": 4}, r"\[0, π\]"),
         (SIGN, {"angle": math.nan}, r"\[0, π\]"),
         (SIGN, {"rate": -0.1}, r"\[0, 2\]"),
+        ("relu(x)", {"angle": 1}, "piecewise constant"),
+        ("sign(x*y)", {"angle": 1}, "second variable"),
         (np.tanh, {"angle": 1}, "few values"),
         (np.sign, {"angle": 1, "samples": 0}, "positive integer"),
         (np.sign, {"angle": 1, "variables": 2}, "one value a point"),
