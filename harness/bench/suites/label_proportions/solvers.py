@@ -1,0 +1,78 @@
+"""Our solvers and their peers, and the tasks that each is given."""
+
+import warnings
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from harness.bench import Problem, Solver
+from harness.bench.suites.label_proportions import convex_peers, learning_peers
+from harness.bench.suites.label_proportions.problems import Splits, task
+from harness.llp import (
+    Bags,
+    Halfspace,
+    LabelProportionClassifier,
+    UnidentifiedSignWarning,
+    solve_sdp,
+)
+
+OURS = "lemma-harness"
+REGULARIZED = "lemma-harness, maximize_count=False"
+LOW_RANK = "lemma-harness, SDP step"
+LOGISTIC = "proportion logistic, tuned ridge"
+UNPENALIZED = "proportion logistic, no ridge"
+SVM = "alternating SVM"
+CLARABEL_DIMENSIONS = 10  # at d = 40 it takes several times as long as SCS
+
+
+def classifier(bags: Bags, **parameters: Any) -> Halfspace:
+    """The whole public `fit`, from rows and bag ids."""
+    model = LabelProportionClassifier(random_state=0, **parameters)
+    with warnings.catch_warnings(action="ignore", category=UnidentifiedSignWarning):
+        model.fit(bags.points, bags.proportions[bags.owner], bags=bags.owner)
+    return Halfspace(model.coef_[0], model.intercept_[0])
+
+
+def learner(name: str, fit: Callable[[Bags], Halfspace], *tasks: str, ours: bool = False) -> Solver:
+    def solve(data: Bags | Splits) -> Halfspace | list[Halfspace]:
+        return [fit(bags) for bags in data.training] if isinstance(data, Splits) else fit(data)
+
+    return Solver(name, solve, ours=ours, applies=lambda problem: task(problem) in tasks)
+
+
+def in_cvxpy(name: str, sdp: Callable[..., Any], engine: str, step: str) -> Solver:
+    def applies(problem: Problem) -> bool:
+        return task(problem) == step and (
+            engine == "SCS" or problem.parameters["d"] <= CLARABEL_DIMENSIONS
+        )
+
+    solve = partial(sdp, solver=engine)
+    if step == "fit":
+        whole = partial(convex_peers.paper_algorithm, sdp=solve)
+        return Solver(f"{name} ({engine}) with LP", whole, applies=applies)
+    return Solver(f"{name} ({engine})", solve, applies=applies)
+
+
+PLAIN, GENERATED = (
+    [in_cvxpy(name, sdp, engine, step) for step in ("fit", "SDP") for engine in ("SCS", "CLARABEL")]
+    for name, sdp in (
+        ("cvxpy", convex_peers.plain_sdp),
+        ("cvxpy, constraint generation", convex_peers.generated_sdp),
+    )
+)
+SOLVERS = [
+    learner(OURS, classifier, "fit", "scale", "count", "held out", ours=True),
+    learner(REGULARIZED, partial(classifier, maximize_count=False), "held out", ours=True),
+    Solver(LOW_RANK, solve_sdp, ours=True, applies=lambda problem: task(problem) == "SDP"),
+    *PLAIN,
+    *GENERATED,
+    learner(LOGISTIC, learning_peers.proportion_logistic, "held out"),
+    learner(UNPENALIZED, partial(learning_peers.proportion_logistic, ridge=0), "held out"),
+    learner(
+        "proportion logistic, best count",
+        partial(learning_peers.proportion_logistic, ridge=0, by_count=True),
+        "count",
+    ),
+    learner("best of 100 random halfspaces", convex_peers.without_sdp, "count"),
+    learner(SVM, learning_peers.alternating_svm, "count", "held out"),
+]
