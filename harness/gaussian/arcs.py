@@ -53,6 +53,10 @@ class ArcFunction:
         arcs = np.searchsorted(np.array(self.edges, dtype=float), turns, side="right") - 1
         return np.where(np.isnan(turns), np.nan, np.array(self.values, dtype=float)[arcs])
 
+    @property
+    def sup_norm(self) -> Number:
+        return max(max(self.values), -min(self.values))
+
     def at_turn(self, turn: Number) -> Number:
         """The exact value at θ = 2π·turn."""
         return self.values[bisect_right(self.edges, turn % 1) - 1]

@@ -54,7 +54,7 @@ def best_circle_approximation(
         polynomial, witness, loss = _solve(f, cuts, degree, tolerance / 4)
         finer = np.linspace(cuts[:-1], cuts[1:], _SPLIT + 1, axis=1)
         hidden = _hidden_error(f, polynomial, finer)
-        if hidden.sum() <= tolerance / 4 * loss + 1e-15 * max(map(abs, f.values)):
+        if hidden.sum() <= tolerance / 4 * loss + 1e-15 * f.sup_norm:
             break
         # A root on the move will next be in a neighbouring cell.
         split = hidden > tolerance / 8 * loss / len(cuts)

@@ -19,7 +19,7 @@ def bracket_circle_error(
     f: ArcFunction, polynomial: TrigPolynomial, witness: ArcFunction
 ) -> Bracket:
     """Bounds on min ‖f − p‖₁ at the polynomial's degree. Poor inputs only widen them."""
-    if max(map(abs, witness.values)) > 1:
+    if witness.sup_norm > 1:
         raise ValueError("a witness must take values in [−1, 1]")
     # Horner's rule on the unit circle widens a complex ball by √2 a step.
     with ctx.workprec(_PRECISION + polynomial.degree):
@@ -30,7 +30,9 @@ def bracket_circle_error(
 def circle_distance(f: ArcFunction, p: TrigPolynomial) -> arb:
     """A ball around ‖f − p‖₁: the sum of |∫(f − p)| between f's edges and the roots of f − p."""
     roots = [root for value in set(f.values) for root in _roots(p, value)]
-    cuts = sorted({*map(Fraction, f.edges), *(Fraction(float(root)) % 1 for root in roots)})
+    cuts = sorted(
+        {*(Fraction(edge) for edge in f.edges), *(Fraction(float(root)) % 1 for root in roots)}
+    )
     cuts.append(cuts[0] + 1)
     spectrum = [acb(a, -b) for a, b in zip(map(ball, p.cosines), map(ball, p.sines), strict=True)]
     primitive = acb_poly([0, *(c / n for n, c in enumerate(spectrum) if n)])
@@ -40,7 +42,7 @@ def circle_distance(f: ArcFunction, p: TrigPolynomial) -> arb:
         for (a, b), (start, end) in zip(pairwise(cuts), pairwise(waves), strict=True)
     )
     # The residual may have the wrong sign only between a root and the cut that stands for it.
-    largest = ball(max(map(abs, f.values))) + sum(map(abs, spectrum))
+    largest = ball(f.sup_norm) + sum(map(abs, spectrum))
     return total + arb(0, 2 * largest * sum(abs(root - float(root)) for root in roots))
 
 

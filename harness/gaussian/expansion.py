@@ -35,7 +35,7 @@ class HermiteExpansion:
             raise ValueError(f"expected points with {variables} coordinates, not shape {x.shape}")
         points, degree = x.reshape(-1, variables), self.indices[-1].sum()
         blocks = np.array_split(points, len(points) * len(self.indices) // _BLOCK_ENTRIES + 1)
-        values = [hermite_features(rows, degree, order="F") @ self.coefficients for rows in blocks]
+        values = [hermite_features(rows, degree) @ self.coefficients for rows in blocks]
         return np.concatenate(values).reshape(x.shape if variables == 1 else x.shape[:-1])
 
     def weights(self) -> NDArray[np.float64]:

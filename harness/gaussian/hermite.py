@@ -5,11 +5,10 @@ from collections.abc import Callable, Iterator
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, DTypeLike, NDArray
+from numpy.typing import ArrayLike, NDArray
 
 # Features are built a block of rows at a time, so that each product reads its factors from cache.
-_BLOCK_ENTRIES = 2**18
-_LEAST_BLOCK_ROWS = 256
+_BLOCK_ROWS = 8192
 
 
 def check_degree(degree: int) -> None:
@@ -63,28 +62,25 @@ def multi_indices(variables: int, degree: int) -> NDArray[np.intp]:
 
 
 def hermite_features(
-    points: ArrayLike, degree: int, *, order: Literal["C", "F"] = "C", dtype: DTypeLike = np.float64
-) -> NDArray[Any]:
+    points: ArrayLike, degree: int, *, order: Literal["C", "F"] = "F"
+) -> NDArray[np.float64]:
     """The matrix of H_J(x) = ∏ h_{J_i}(x_i): a row per point, a column per row of `multi_indices`.
 
-    Each entry costs one multiplication. Column-major `order="F"` saves a transposition.
+    Each entry costs one multiplication. The default, column-major order is the faster.
     """
     points = np.asarray(points, dtype=float)
     if points.ndim != 2:
         raise ValueError(f"points must have shape (rows, variables), not {points.shape}")
     rows, variables = points.shape
-    columns = feature_count(variables, degree)
-    features = np.empty((rows, columns), dtype=dtype, order=order)
+    features = np.empty((rows, feature_count(variables, degree)), order=order)
+    features[:, 0] = 1
     products = list(_product_plan(variables, degree))
-    step = max(_LEAST_BLOCK_ROWS, _BLOCK_ENTRIES // columns)
-    scratch = np.empty((columns, min(step, rows)))
-    scratch[0] = 1
-    for start in range(0, rows, step):
-        factors = hermite_values(np.ascontiguousarray(points[start : start + step].T), degree)
-        block = scratch[:, : factors.shape[-1]]
+    for start in range(0, rows, _BLOCK_ROWS):
+        block = features[start : start + _BLOCK_ROWS].T
+        coordinates = np.ascontiguousarray(points[start : start + _BLOCK_ROWS].T)
+        factors = list(hermite_sequence(coordinates, degree))
         for power, variable, source, target in products:
-            np.multiply(factors[power, variable], block[source], out=block[target])
-        features[start : start + step] = block.T
+            np.multiply(factors[power][variable], block[source], out=block[target])
     return features
 
 

@@ -45,7 +45,8 @@ def test_multi_indices_are_graded_and_complete():
 
 @pytest.mark.parametrize("order", ["C", "F"])
 @pytest.mark.parametrize(
-    ("rows", "variables", "degree"), [(0, 2, 2), (5, 1, 9), (5, 3, 0), (5, 0, 2), (700, 10, 4)]
+    ("rows", "variables", "degree"),
+    [(0, 2, 2), (5, 1, 9), (5, 3, 0), (5, 0, 2), (70, 10, 4), (9000, 2, 3)],
 )
 def test_features_are_the_products(rows, variables, degree, order):
     points = np.random.default_rng(0).standard_normal((rows, variables))
