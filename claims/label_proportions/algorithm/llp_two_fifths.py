@@ -42,6 +42,7 @@ claim = Claim(
     run, and for the worst solutions of the two programs the constant $2/5$ is tight.
     """,
     source="Saket (2021), the 2/5 guarantee",
+    uses=["llp-monochromatic-lp", "llp-sdp-feasible", "llp-expected-count"],
     unchecked="Polynomial running time, and instances other than those drawn.",
 )
 

@@ -1,0 +1,68 @@
+"""An OR of two ANDs is a polynomial threshold function of degree 2.
+
+The slides cite this; the construction is ours. Let a(x) and b(x) count the false literals of the
+two terms. Both are affine in x ∈ {0, 1}ⁿ, and the formula holds exactly when ab = 0. So the linear
+program, run on the monomials of degree at most 2, fits any sample of it.
+"""
+
+import itertools
+from collections.abc import Callable
+
+import numpy as np
+from sklearn.preprocessing import PolynomialFeatures
+
+from harness import Claim, Relation, equal, integers
+from harness.llp import Bags, NoCertificateError, solve_monochromatic
+
+claim = Claim(
+    "llp-dnf-threshold",
+    statement=r"""
+    If $a(x)$ and $b(x)$ count the false literals in the two terms of a DNF formula, then in our
+    construction the formula equals $\mathrm{pos}(1/2 - a(x) b(x))$. Hence a linear program finds a
+    polynomial threshold function of degree 2 that agrees with any sample of a 2-term DNF.
+    """,
+    source="Saket (2021), the remark on 2-term DNFs",
+    uses=["llp-monochromatic-lp"],
+    unchecked="Generalization from the sample, under every distribution.",
+)
+
+
+def cube(n: int) -> np.ndarray:
+    return np.array(list(itertools.product([0, 1], repeat=n)))
+
+
+def holds(term: np.ndarray, points: np.ndarray) -> np.ndarray:
+    """A term has the entry 1 for a variable, −1 for a negated one, and 0 for an absent one."""
+    return points[:, term == 1].all(axis=1) & ~points[:, term == -1].any(axis=1)
+
+
+@claim.for_each(n=[1, 2, 3, 4])
+@claim.mutant("without the 1/2", doubled=lambda a, b: -2 * a * b)
+@claim.mutant("a sum in place of the product", doubled=lambda a, b: 1 - 2 * (a + b))
+def the_product_of_false_literals_decides(
+    n: int, doubled: Callable = lambda a, b: 1 - 2 * a * b
+) -> Relation:
+    """All ordered pairs of terms, 6,561 of them on four variables, at all points of the cube."""
+    terms, points = np.array(list(itertools.product([-1, 0, 1], repeat=n))), cube(n)
+    truth = np.array([holds(term, points) for term in terms])
+    false_literals = (terms == 1).sum(axis=1)[:, None] - terms @ points.T
+    threshold = doubled(false_literals[:, None], false_literals) > 0
+    return equal(int(np.sum(threshold != (truth[:, None] | truth))), 0, label="disagreements")
+
+
+@claim.for_all(n=integers(4, 12), width=integers(2, 4))
+@claim.mutant("degree 1 suffices", degree=1)
+@claim.budget(cases=24)
+def the_lp_fits_any_sample(
+    n: int, width: int, rng: np.random.Generator, degree: int = 2
+) -> Relation:
+    """Random terms of this many literals, on 150 random points."""
+    points = rng.integers(2, size=(150, n))
+    first, second = (rng.permutation(np.arange(n) < width) * rng.choice([-1, 1], n) for _ in "ab")
+    monomials = PolynomialFeatures(degree, interaction_only=True).fit_transform(points)
+    sample = Bags.labelled(monomials, holds(first, points) | holds(second, points), [1] * 150)
+    try:
+        fitted = sample.satisfied(solve_monochromatic(sample))
+    except NoCertificateError:
+        fitted = 0
+    return equal(fitted, 150)
