@@ -13,7 +13,7 @@ from harness.checks.domains import SMALLEST_NORMAL, Domain, arrays
 from harness.checks.mistakes import ClaimError
 from harness.gaussian.steps import StepFunction
 
-_BASES = {"chebyshev": Chebyshev, "legendre": Legendre, "hermite": HermiteE}
+_BASES: dict[str, Any] = {"chebyshev": Chebyshev, "legendre": Legendre, "hermite": HermiteE}
 # Products of a few entries above this size cannot underflow.
 _NEGLIGIBLE = SMALLEST_NORMAL**0.125
 

@@ -1,10 +1,12 @@
-"""What the commands that run claim files share."""
+"""Options and manners that several commands share."""
 
 import math
 import os
 import signal
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import click
 
@@ -41,6 +43,22 @@ timeout = click.option(
     metavar="SECONDS",
     help="Time limit for each check with its mutants.  [default: its budget, or 120]",
 )
+out = click.option(
+    "--out",
+    type=click.Path(file_okay=False, path_type=Path),
+    default="reports/latest",
+    show_default=True,
+    help="The folder for the results and their reports.",
+)
+
+
+def check_writable(out: Path) -> None:
+    """Before the run, whose results would otherwise have nowhere to go."""
+    try:
+        out.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=out).close()
+    except OSError as error:
+        raise Refusal(f"cannot write to {out}: {error.strerror}") from None
 
 
 @contextmanager

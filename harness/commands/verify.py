@@ -2,7 +2,6 @@
 
 import re
 import signal
-import tempfile
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -18,15 +17,6 @@ def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int,
     if not match or not 1 <= int(match[1]) <= int(match[2]):
         raise click.BadParameter(f"write I/N with 1 ≤ I ≤ N ≤ 9999, such as 2/4, not {text!r}")
     return int(match[1]), int(match[2])
-
-
-def _check_writable(out: Path) -> None:
-    """Before the run, whose results would otherwise have nowhere to go."""
-    try:
-        out.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=out).close()
-    except OSError as error:
-        raise options.Refusal(f"cannot write to {out}: {error.strerror}") from None
 
 
 @click.command()
@@ -55,13 +45,7 @@ def _check_writable(out: Path) -> None:
     help="Run only part I of N; `harness report` merges the parts.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="reports/latest",
-    show_default=True,
-    help="The folder for verify.json and the reports.",
-)
+@options.out
 def verify(
     selectors: tuple[str, ...],
     profile: str,
@@ -89,10 +73,10 @@ def verify(
                 execute = partial(cluster.run_jobs, stack.enter_context(cluster.connect(scheduler)))
             except cluster.ClusterError as error:
                 raise options.Refusal(str(error)) from None
-        stopped_by, session = "interrupted", Session([], effort, shard)
+        stopped_by, session = "interrupted", Session(effort)
         try:
-            session = Session(discover(selectors, effort, jobs), effort, shard)
-            _check_writable(out)
+            session.plan(discover(selectors, effort, jobs), *shard)
+            options.check_writable(out)
             with terminal.progress(len(session.pending)) as notify:
                 session.run(execute, notify)
         except KeyboardInterrupt:

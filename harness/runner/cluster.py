@@ -38,7 +38,7 @@ def connect(address: str) -> Iterator["Client"]:
         raise ClusterError("--scheduler needs Dask: install the extra `cluster`") from None
     logging.getLogger("distributed").setLevel(logging.CRITICAL)
     try:
-        client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = Client(address, timeout=CONNECT_SECONDS)
     except (OSError, ValueError) as error:
         raise ClusterError(f"cannot reach the scheduler at {address}: {error}") from None
     with client:

@@ -1,4 +1,4 @@
-"""One run of `verify` or `replay`: which checks it holds, and their results so far."""
+"""One run of `verify`: which checks it holds, and their results so far."""
 
 import hashlib
 import shlex
@@ -19,23 +19,26 @@ Executor = Callable[[Sequence[Job]], Generator[tuple[Job, Outcome], None, None]]
 
 
 class Session:
-    def __init__(self, claims: Sequence[Found], effort: Effort, shard: tuple[int, int] = (1, 1)):
-        self.claims, self.effort = claims, effort
+    def __init__(self, effort: Effort) -> None:
+        self.effort = effort
         self.started, self._clock = timestamp(), time.perf_counter()
-        everything = {(f.outline.id, c.name): (f, c) for f in claims for c in f.outline.checks}
-        # Sorted, so that shards agree however their selectors were ordered.
-        keys, (index, count) = sorted(everything), shard
-        plan = hashlib.sha256(repr((effort.seed, effort.profile, keys)).encode()).hexdigest()[:16]
-        self.shard = Shard(plan=plan, index=index, count=count)
-        mine = set(keys[index - 1 :: count])
-
+        self.claims: Sequence[Found] = []
         self.results: dict[Key, CheckResult] = {}
         self.pending: dict[Job, tuple[Key, CheckResult]] = {}
+
+    def plan(self, claims: Sequence[Found], index: int, count: int) -> None:
+        """Take on part `index` of `count` of these claims' checks."""
+        everything = {(f.outline.id, c.name): (f, c) for f in claims for c in f.outline.checks}
+        keys = sorted(everything)  # so that shards agree however their selectors were ordered
+        digest = hashlib.sha256(repr((self.effort.seed, self.effort.profile, keys)).encode())
+        self.shard = Shard(plan=digest.hexdigest()[:16], index=index, count=count)
+        mine = set(keys[index - 1 :: count])
         for key, (found, check) in everything.items():
             if key in mine and check.name in found.budgets:
                 self.pending[self._job(found, key)] = key, check
             elif key in mine:
                 self.results[key] = check
+        self.claims = claims
 
     def _job(self, found: Found, key: Key) -> Job:
         seconds = self.effort.seconds(found.budgets[key[1]])
