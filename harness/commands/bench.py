@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from harness.commands.options import Refusal, child_processes
+from harness.commands import options
 
 
 @click.command()
@@ -26,13 +26,7 @@ from harness.commands.options import Refusal, child_processes
 @click.option("--problem", "problems", multiple=True, metavar="GLOB", help="Only these problems.")
 @click.option("--solver", "solvers", multiple=True, metavar="GLOB", help="Only these solvers.")
 @click.option("--cpu-time", is_flag=True, help="Measure CPU time, for a busy machine.")
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="reports/latest",
-    show_default=True,
-    help="The folder for bench.json and its reports.",
-)
+@options.out
 def bench(
     selectors: tuple[str, ...],
     profile: str,
@@ -57,14 +51,14 @@ def bench(
     try:
         baseline = read_results(compare) if compare else None
         if isinstance(baseline, VerifyRun):
-            raise Refusal(f"{compare} is from harness verify; --compare takes a bench.json")
+            raise options.Refusal(f"{compare} is from harness verify; --compare takes a bench.json")
         heats = select(selectors, profile, problems, solvers)
-        out.mkdir(parents=True, exist_ok=True)
-    except (SuiteError, ResultFileError, OSError) as error:
-        raise Refusal(str(error)) from error
+    except (SuiteError, ResultFileError) as error:
+        raise options.Refusal(str(error)) from error
+    options.check_writable(out)
 
     click.echo(f"Problems: {len(heats)}, profile {profile}, one thread")
-    with child_processes():
+    with options.child_processes():
         run = run_bench(heats, profile, baseline=baseline, cpu_time=cpu_time, on_heat=print_heat)
     written = write_reports(out, bench=run)
     print_outcome(run)

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from harness.commands.options import Refusal
+from harness.commands import options
 
 
 @click.command()
@@ -16,13 +16,7 @@ from harness.commands.options import Refusal
     is_flag=True,
     help="Write only verification.md and benchmarks.md with their plots, to be committed.",
 )
-@click.option(
-    "--out",
-    type=click.Path(file_okay=False, path_type=Path),
-    default="reports/latest",
-    show_default=True,
-    help="The folder for the reports.",
-)
+@options.out
 def report(files: tuple[Path, ...], markdown: bool, out: Path) -> None:
     """Merge result files of verify and bench, and write their reports."""
     from harness.report import write_markdown, write_reports
@@ -36,7 +30,7 @@ def report(files: tuple[Path, ...], markdown: bool, out: Path) -> None:
         verify, bench = merge_files(files)
         written = (write_markdown if markdown else write_reports)(out, verify, bench)
     except (ResultFileError, OSError) as error:
-        raise Refusal(str(error)) from error
+        raise options.Refusal(str(error)) from error
 
     summaries = {"Verification": headline(verify)} if verify else {}
     summaries |= {"Benchmarks": bench_headline(bench)} if bench else {}

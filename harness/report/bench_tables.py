@@ -75,7 +75,10 @@ def accuracy_caption(rows: Iterable[BenchRow]) -> str:
 def number(value: float, digits: int = 3) -> str:
     if 10 ** (digits - 1) <= abs(value) < 1e9:
         return f"{value:,.0f}"
-    return f"{value:.1e}" if 0 < abs(value) < 1e-4 else f"{value:.{digits}g}"
+    if 0 < abs(value) < 1e-4:
+        return f"{value:.1e}"
+    text = f"{value:.{digits}g}"
+    return f"{value:.{digits + 3}g}" if text == "1" and value < 1 else text  # nearly all is not all
 
 
 def duration(seconds: float) -> str:

@@ -26,9 +26,12 @@ def print_heat(rows: Sequence[BenchRow]) -> None:
 def print_outcome(run: BenchRun) -> None:
     if run.targets:
         click.secho("\nTargets", bold=True)
-    for target in run.targets:
+    judged = [target for target in run.targets if target.met is not None]
+    for target in judged:
         result, suite, description, required, measured = target_cells(target)
-        click.echo(printable(f"  {result:<14} {suite}: {description}: {measured} ({required})"))
+        click.echo(printable(f"  {result:<8} {suite}: {description}: {measured} ({required})"))
+    if len(judged) < len(run.targets):
+        click.echo(f"  {len(run.targets) - len(judged)} not measured in this run")
     summary = bench_headline(run)
     click.echo()
     for note in summary.notes:

@@ -14,10 +14,10 @@ from itertools import accumulate, pairwise
 from harness.report.overview import grouped
 from harness.results import ClaimResult, Verdict
 
-BOX_WIDTH, BOX_HEIGHT = 140, 32
-COLUMN_PITCH, ROW_PITCH, LANE_PITCH = 178, 39, 9
+BOX_WIDTH, BOX_HEIGHT = 150, 32
+COLUMN_PITCH, ROW_PITCH, LANE_PITCH = 202, 39, 9
 MARGIN, PART_GAP = 10, 22
-LABEL_WIDTH = 18  # characters on each of two lines
+LABEL_WIDTH = 18  # characters on each of two lines; two more usually fit
 FEWEST_COLUMNS = 6  # of the grid of claims that stand alone
 SWEEPS = 8
 
@@ -34,8 +34,10 @@ class Box:
     @property
     def label(self) -> list[str]:
         name = self.id.rpartition("/")[2] or self.id  # a file that did not import has its path
-        lines = textwrap.wrap(name, LABEL_WIDTH)
-        return lines if len(lines) <= 2 else [lines[0], "…" + name[2 - LABEL_WIDTH :]]
+        for width in (LABEL_WIDTH, LABEL_WIDTH + 2):
+            if len(lines := textwrap.wrap(name, width)) <= 2:
+                return lines
+        return [name[:LABEL_WIDTH], "…" + name[1 - LABEL_WIDTH :]]
 
 
 @dataclass(frozen=True)

@@ -27,6 +27,9 @@ from harness.report.overview import (
 )
 from harness.results import BenchRun, CheckResult, ClaimResult, MutantResult, Verdict, VerifyRun
 
+# GitHub shows no job summary over 1 MiB, and a character can take several bytes.
+MOST_DETAIL = 600_000
+
 
 def verification_markdown(run: VerifyRun, figures: Sequence[str] = ()) -> str:
     """`figures` are further paragraphs, which follow the summary."""
@@ -34,8 +37,14 @@ def verification_markdown(run: VerifyRun, figures: Sequence[str] = ()) -> str:
     paragraphs = [*_summary(run), *_troubles(run), *figures]
     if run.claims:
         paragraphs += ["## Claims", _claim_table(run, rests_on), "## Details"]
+    length = sum(map(len, paragraphs))
     for claim in run.claims:
-        paragraphs += _details(claim, rests_on.get(claim.id))
+        if length > MOST_DETAIL:
+            paragraphs.append("The details of the other claims are in `report.html`.")
+            break
+        details = list(_details(claim, rests_on.get(claim.id)))
+        paragraphs += details
+        length += sum(map(len, details))
     paragraphs += environment_section(run)
     return "\n\n".join(filter(None, paragraphs)) + "\n"
 

@@ -35,7 +35,8 @@ CAVEAT = (
 )
 GRAPH_CAPTION = (
     "An arrow leads from a claim to one that uses it; arrows that longer paths imply are left out. "
-    "✓ pass, ? undecided, △ weak, ! error, ✗ fail, – not run."
+    + ", ".join(f"{mark}\N{NO-BREAK SPACE}{verdict}" for verdict, mark in MARKS.items())
+    + "; a dashed box was not run."
 )
 TIGHTNESS_CAPTION = (
     "Each dot is one inequality at the tightest case that was tried. "

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from harness.report.overview import describe_comparison
 from harness.results import ClaimResult, Verdict
 
-WIDTH, TOP, ROW_PITCH = 760, 52, 17
-VIOLATED_X, EQUALITY_X, AXIS_START, AXIS_END = 262, 320, 390, 730
+WIDTH, TOP, ROW_PITCH = 550, 52, 17
+VIOLATED_X, EQUALITY_X, AXIS_START, AXIS_END = 222, 272, 322, 526
 SMALLEST_POWER = -6
 ROUNDING = 1e-12  # a slack below this is equality
 
@@ -43,7 +43,7 @@ def lay_out(claims: Sequence[ClaimResult]) -> Tightness:
     dots = {claim.id: found for claim in claims if (found := _dots(claim))}
     order = sorted(dots, key=lambda id: (dots[id][0].x, dots[id][-1].x))
     rows = [Row(id, TOP + index * ROW_PITCH, dots[id]) for index, id in enumerate(order)]
-    labels = {-6: "≤ 0.0001%", -4: "0.01%", -3: "0.1%", -2: "1%", -1: "10%", 0: "100%"}
+    labels = {-6: "≤ 10⁻⁶", -4: "10⁻⁴", -2: "1%", -1: "10%", 0: "100%"}
     ticks: list[tuple[float, str]] = [(VIOLATED_X, "violated"), (EQUALITY_X, "equality")]
     ticks += [(_x(10.0**power), labels.get(power, "")) for power in range(SMALLEST_POWER, 1)]
     return Tightness(rows, ticks, WIDTH, TOP + len(rows) * ROW_PITCH)

@@ -8,10 +8,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from harness.report import page, write_markdown, write_reports
 from harness.report.escaping import markdown_code, markdown_statement, markdown_table, markdown_text
 from harness.report.junit import junit_xml
+from harness.report.markdown import verification_markdown
 from harness.results import Shard, VerifyRun, read_results, write_results
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -87,6 +89,13 @@ def test_junit_shows_nothing_but_a_pass_as_green(claim):
         VerifyRun(seed=0, claims=[claim("c")], incomplete=["x"]),
     ):
         assert ElementTree.fromstring(junit_xml(run)).get("errors") == "1"
+
+
+def test_a_large_run_still_fits_a_job_summary(claim):
+    claims = [replace(claim(f"c{index}"), statement="word " * 500) for index in range(1000)]
+    text = verification_markdown(VerifyRun(seed=0, claims=[*claims, claim("last", x="fail")]))
+    assert len(text.encode()) < 2**20
+    assert "**fail** `last`" in text
 
 
 def test_a_lone_shard_is_not_shown_as_a_pass(tmp_path, claim):
