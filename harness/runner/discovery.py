@@ -49,7 +49,9 @@ def discover(selectors: Sequence[str], effort: Effort, workers: int) -> list[Fou
     ids = [found.outline.id for found in everything if found.outline.id != found.source.name]
     for pattern in unmatched:
         if not _matching(ids, pattern) and len(ids) == len(everything):
-            raise SelectionError(_unknown(pattern, ids if "::" in "".join(selectors) else [*ids, *bundled]))
+            raise SelectionError(
+                _unknown(pattern, ids if "::" in "".join(selectors) else [*ids, *bundled])
+            )
     chosen = [
         found
         for found in everything
