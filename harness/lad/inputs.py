@@ -14,19 +14,14 @@ def checked_inputs(
         raise ValueError(f"A must be a matrix with rows and columns, not of shape {matrix.shape}")
     if not matrix.flags.forc:
         matrix = matrix.copy()
-    return matrix, checked_labels(y, matrix.shape), checked_weights(sample_weight, matrix.shape)
-
-
-def checked_labels(y: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
-    """A finite number for each row of a matrix of this shape."""
-    return _one_per_row("y", y, shape)
+    return matrix, one_per_row("y", y, matrix.shape), checked_weights(sample_weight, matrix.shape)
 
 
 def checked_weights(sample_weight: ArrayLike | None, shape: tuple[int, ...]) -> np.ndarray:
     """A non-negative weight for each row of a matrix of this shape; ones by default."""
     if sample_weight is None:
         return np.ones(shape[0])
-    weight = _one_per_row("sample_weight", sample_weight, shape)
+    weight = one_per_row("sample_weight", sample_weight, shape)
     if weight.min() < 0:
         raise ValueError(f"sample_weight[{weight.argmin()}] is negative: {weight.min()}")
     if not weight.any():
@@ -34,11 +29,12 @@ def checked_weights(sample_weight: ArrayLike | None, shape: tuple[int, ...]) -> 
     return weight
 
 
-def _one_per_row(name: str, values: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
+def one_per_row(name: str, values: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
+    """A finite number for each row of a matrix of this shape."""
     vector = _finite_floats(name, values)
     if vector.shape not in ((shape[0],), (shape[0], 1)):
         raise ValueError(
-            f"{name} has shape {vector.shape}, but a matrix of shape {shape} needs ({shape[0]},)"
+            f"{name} has shape {vector.shape}, but data of shape {shape} needs ({shape[0]},)"
         )
     return vector.ravel()
 

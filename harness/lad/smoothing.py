@@ -49,7 +49,7 @@ def smooth(problem: Problem, whole: Gram, band_size: int) -> Guess:
     for iteration in range(1, _MAX_STEPS + 1):  # noqa: B007
         previous, band = band, np.abs(position) < 1
         hessian = _updated_hessian(X, q, hessian, previous, band, single=whole.single)
-        damping = _DAMPING * max(np.count_nonzero(band), columns) / rows
+        damping = _DAMPING * max(int(band.sum()), columns) / rows
         descent = (weight * position.clip(-1, 1)) @ X
         direction = factor(hessian + damping * whole.matrix).solve(descent)
         fitted = X @ direction

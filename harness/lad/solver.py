@@ -11,6 +11,7 @@ from harness.lad.basis import Basis, column_sizes, natural_basis, whitened_basis
 from harness.lad.certificate import CertificationError, Fit, certify
 from harness.lad.inputs import checked_inputs
 from harness.lad.problem import EPSILON, Goal, Problem, Solution
+from harness.lad.threads import limited_threads
 from harness.lad.working_set import solve_on_working_set
 
 _TIGHTEST_TOLERANCE = 1e-12
@@ -19,6 +20,10 @@ _GROSS = 1e4
 _QUANTILE_SAMPLE = 1000
 _REFINEMENTS = 8
 _PASSES = 3
+# Smaller weights, as in a density's tail, would underflow. The certificate uses the true ones.
+_LEAST_WEIGHT = 1e-100
+# What least squares leaves of an exact fit, in units of the labels' own rounding.
+_EXACT = 3
 
 
 def least_absolute_deviations(
@@ -41,7 +46,8 @@ def least_absolute_deviations(
 
     # Powers of two change no digit, and keep every later product in range.
     label_unit, weight_unit = _power_of_two(np.abs(y).max()), _power_of_two(weight.mean())
-    fit = _certified_fit(A, y / label_unit, weight / weight_unit, tolerance)
+    with limited_threads(A.shape[1]):
+        fit = _certified_fit(A, y / label_unit, weight / weight_unit, tolerance)
     loss = fit.loss * label_unit * weight_unit
     if math.inf in (loss, float(np.abs(fit.coef).max()) * label_unit):
         raise ValueError("the coefficients or the loss are too large for a float: rescale the data")
@@ -59,8 +65,9 @@ def _power_of_two(value: float) -> float:
 
 
 def _certified_fit(A: np.ndarray, y: np.ndarray, weight: np.ndarray, tolerance: float) -> Fit:
-    sizes = column_sizes(A, weight)
-    for solution, rank in _attempts(A, y, weight, sizes, tolerance):
+    raised = np.maximum(weight, _LEAST_WEIGHT)
+    sizes = column_sizes(A, raised)
+    for solution, rank in _attempts(A, y, raised, sizes, tolerance):
         try:
             return certify(A, y, weight, sizes, solution, rank=rank, tolerance=tolerance)
         except CertificationError as error:
@@ -116,7 +123,7 @@ def _solve_from(
 ) -> Solution:
     residual = y - A @ start
     loss, noise = float(weight @ np.abs(residual)), EPSILON * float(weight @ np.abs(y))
-    if loss <= noise:
+    if loss <= _EXACT * noise:
         return Solution(start, np.zeros(len(y)), 0)
     # Fitting what least squares leaves makes a near-exact fit as easy as any other.
     problem = Problem(basis.X, residual / loss, weight, basis.reach)

@@ -1,16 +1,21 @@
 """The agnostic learners: a polynomial of low degree, fitted in L1 or L2."""
 
-from typing import Literal, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
 
 from harness.lad import least_absolute_deviations
-from harness.lad.inputs import checked_labels, checked_weights
+from harness.lad.inputs import checked_weights, one_per_row
 from harness.regression.features import HermiteFeatures
 from harness.regression.least_squares import least_squares
 from harness.regression.threshold import best_threshold
@@ -53,7 +58,7 @@ class PolynomialRegressor(RegressorMixin, _PolynomialModel):
         gap_: the certified relative duality gap of an L1 fit; None for L2.
     """
 
-    def __init__(self, degree: int = 2, loss: Literal["l1", "l2"] = "l1") -> None:
+    def __init__(self, degree: int = 2, loss: str = "l1") -> None:
         self.degree = degree
         self.loss = loss
 
@@ -61,7 +66,7 @@ class PolynomialRegressor(RegressorMixin, _PolynomialModel):
         if self.loss not in ("l1", "l2"):
             raise ValueError(f'loss must be "l1" or "l2", not {self.loss!r}')
         points, labels, weight = self._training_data(X, y, sample_weight)
-        labels = checked_labels(labels, points.shape)
+        labels = one_per_row("y", labels, points.shape)
         features = HermiteFeatures.adapted_to(points, weight, self.degree)
         self.gap_: float | None
         if self.loss == "l1":
@@ -116,6 +121,13 @@ class PolynomialClassifier(ClassifierMixin, _PolynomialModel):
     def predict(self, X: ArrayLike) -> np.ndarray:
         second = self.decision_function(X) > 0
         return self.classes_[second.astype(int)]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The accuracy. Unlike scikit-learn's own, it takes labels such as 0.5 and 1.5."""
+        predicted, labels = self.predict(X), column_or_1d(y)
+        check_consistent_length(predicted, labels)
+        weight = checked_weights(sample_weight, labels.shape)
+        return float(np.average(predicted == labels, weights=weight))
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -8,6 +8,7 @@ import numpy as np
 import psutil
 
 from harness.gaussian.hermite import check_degree, feature_count, hermite_features
+from harness.regression.variables import informative_variables
 
 MAX_DEGREE = 200
 
@@ -21,7 +22,7 @@ class HermiteFeatures:
     """All Hermite products up to a total degree, in z = (x − center) / scale.
 
     The polynomials of a given degree are the same in any units, so `center` and `scale` only
-    decide the conditioning. `variables` lists the columns that vary; the others are ignored.
+    decide the conditioning. `variables` lists the columns in use; the others are ignored.
     """
 
     degree: int
@@ -39,16 +40,17 @@ class HermiteFeatures:
         check_degree(degree)
         if degree > MAX_DEGREE:
             raise ValueError(f"degree {degree} is past the limit of {MAX_DEGREE}")
-        lowest, highest = X.min(axis=0), X.max(axis=0)
-        variables = np.flatnonzero(lowest < highest)
+        variables = informative_variables(X)
         _check_memory(len(X), len(variables), degree)
+        X = X.T[variables].T
         sample = slice(None, None, 1 + len(X) // _QUANTILE_SAMPLE)
         low, center, high = np.quantile(
             X[sample], [0.25, 0.5, 0.75], axis=0, weights=weight[sample], method="inverted_cdf"
         )
-        stretched = np.maximum(highest - center, center - lowest) / math.sqrt(2 * max(degree, 1))
+        furthest = np.maximum(X.max(axis=0) - center, center - X.min(axis=0))
+        stretched = furthest / math.sqrt(2 * max(degree, 1))
         spread = np.where(high > low, (high - low) / _GAUSSIAN_QUARTILE_RANGE, np.inf)
-        return cls(degree, variables, center[variables], np.minimum(spread, stretched)[variables])
+        return cls(degree, variables, center, np.minimum(spread, stretched))
 
     def matrix(self, X: np.ndarray) -> np.ndarray:
         """A row per row of X, and a column per row of `multi_indices`."""

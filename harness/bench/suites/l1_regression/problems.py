@@ -23,7 +23,7 @@ class Regression:
     lower_bound: float
 
 
-def _bounded(A: np.ndarray, y: np.ndarray) -> Regression:
+def regression_problem(A: np.ndarray, y: np.ndarray) -> Regression:
     """Any u with |u| ≤ 1 and Aᵀu = 0 gives the bound y·u, whoever found it. Both are checked."""
     u = least_absolute_deviations(A, y, tolerance=1e-9).dual
     if np.abs(u).max() > 1 or (np.abs(u @ A) > 1e-13 * np.abs(A).sum(axis=0)).any():
@@ -51,13 +51,13 @@ def gaussian(rows: int, features: int, labels: str) -> Regression:
     variables, degree = _SHAPES[features]
     x, direction = rng.standard_normal((rows, variables)), rng.standard_normal(variables)
     y = _LABELS[labels](x @ direction / np.linalg.norm(direction), rng)
-    return _bounded(hermite_features(x, degree, order="F"), y)
+    return regression_problem(hermite_features(x, degree, order="F"), y)
 
 
 def monomials(rows: int, features: int) -> Regression:
     rng = np.random.default_rng(0)
     x = rng.uniform(0, 5, rows)
-    return _bounded(np.vander(x, features), np.sin(3 * x) + 0.1 * rng.standard_t(3, rows))
+    return regression_problem(np.vander(x, features), np.sin(3 * x) + 0.1 * rng.standard_t(3, rows))
 
 
 def bundled(name: str, degree: int, rows: int, features: int) -> Regression:
@@ -66,7 +66,7 @@ def bundled(name: str, degree: int, rows: int, features: int) -> Regression:
     A = HermiteFeatures.adapted_to(X, np.ones(rows), degree).matrix(X)
     if A.shape != (rows, features):
         raise ValueError(f"{name} gives a matrix of shape {A.shape}, not {rows} × {features}")
-    return _bounded(A, y if name == "diabetes" else 2.0 * (y % 2) - 1)
+    return regression_problem(A, y if name == "diabetes" else 2.0 * (y % 2) - 1)
 
 
 def _synthetic(rows: int, features: int, labels: str, profiles: tuple[str, ...] = _FULL) -> Problem:

@@ -1,0 +1,132 @@
+"""L1 polynomial regression, then a threshold, is an agnostic learner.
+
+A threshold t drawn uniformly from [−1, 1] falls between p(x) and y with probability at most
+|y − p(x)|/2, so some threshold has error at most E|y − p|/2. The minimiser p does at least as well
+as the polynomial q nearest to a concept f, and E|y − q| ≤ E|y − f| + E|f − q| = 2·err(f) + E_k(f).
+
+A finite law is a list of cells, one for each of the points 0, 1, 2, ...: its mass, the mean of y
+there, and the value of f. The learner is `PolynomialClassifier`; E_k(f) is found apart from it, by
+an exact simplex method.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+from hypothesis import strategies as st
+
+from harness import Claim, Relation, assume, at_most, equal, integers, mean_of, rationals
+from harness.gaussian import best_approximation
+from harness.gaussian.finite_duality import FiniteOptimum, finite_optimum
+from harness.regression import PolynomialClassifier
+from harness.sq.hidden import PlantedLaw
+
+claim = Claim(
+    "l1-regression-upper-bound",
+    statement=r"""Take any law of $(x, y)$ with $y = \pm 1$, and let $p$ minimise $E|y - p(x)|$ over
+    the polynomials of degree at most $k$. For every Boolean $f$, the best threshold on $p$ has
+    error at most $E|y - p|/2 \le \mathrm{err}(f) + E_k(f)/2$, where $E_k(f)$ is the $L^1$ distance
+    from $f$ to these polynomials. If $E[y \mid x]$ is the hard function for $f$, the second
+    inequality is an equality and $p = 0$ is a minimiser. The finite form and its constants are
+    ours.""",
+    source="Kalai, Klivans, Mansour, Servedio (2008), as quoted in "
+    "Diakonikolas, Kane, Pittas, Zarifis (2021), Section 1.1",
+    uses=["agnostic-models", "moment-matching"],
+    unchecked="All laws and degrees; the sample complexity; the version in statistical queries.",
+)
+
+Cell = tuple[int, Fraction, int]
+SIGNS = st.sampled_from([-1, 1])
+LAWS = st.lists(st.tuples(integers(1, 9), rationals(-1, 1, 6), SIGNS), min_size=2, max_size=8)
+NOISELESS_STEP = [(1, Fraction(-1), -1), (1, Fraction(1), 1)]
+
+
+def outcomes(law: list[Cell]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pair (x, y), with its exact probability."""
+    total = sum(mass for mass, _, _ in law)
+    chances = [
+        mass * (1 + y * Fraction(mean)) / (2 * total) for mass, mean, _ in law for y in (-1, 1)
+    ]
+    return np.arange(len(law)).repeat(2)[:, None], np.tile([-1, 1], len(law)), np.array(chances)
+
+
+def nearest_polynomial(law: list[Cell], k: int) -> FiniteOptimum:
+    masses, _, f = zip(*law, strict=True)
+    return finite_optimum(range(len(law)), [Fraction(m, sum(masses)) for m in masses], f, k)
+
+
+def concept_error(law: list[Cell]) -> Fraction:
+    x, y, chance = outcomes(law)
+    return chance @ (np.array([f for _, _, f in law])[x[:, 0]] != y)
+
+
+@claim.for_all(p=rationals(-3, 3), y=SIGNS)
+@claim.mutant("p is not clipped", clip=Fraction(3))
+@claim.mutant("the threshold stays near 0", spread=Fraction(1, 100))
+def random_threshold_errs_by_half_the_distance(
+    p: Fraction, y: int, clip: Fraction = Fraction(1), spread: Fraction = Fraction(1)
+) -> Relation:
+    """For t uniform on [−1, 1], sign(p − t) ≠ y with probability |y − clip(p)|/2."""
+    cuts = sorted({-spread, spread} | ({p} if abs(p) < spread else set()))
+    wrong = sum(b - a for a, b in pairwise(cuts) if y * (p - (a + b) / 2) < 0)
+    return equal(wrong / (2 * spread), abs(y - max(-clip, min(clip, p))) / 2)
+
+
+@claim.for_all(law=LAWS, k=integers(0, 4))
+@claim.example(law=NOISELESS_STEP, k=0)
+@claim.mutant("E_k/4", share=Fraction(1, 4))
+@claim.budget(cases=60)
+def learner_is_within_half_the_best_error(
+    law: list[Cell], k: int, share: Fraction = Fraction(1, 2)
+) -> Relation:
+    """The fitted classifier's error, counted exactly, is at most err(f) + E_k(f)/2."""
+    x, y, chance = outcomes(law)
+    assume(min(chance[y > 0].sum(), chance[y < 0].sum()) > 0)
+    h = PolynomialClassifier(k).fit(x, y, chance).predict(x)
+    return at_most(chance @ (h != y), concept_error(law) + share * nearest_polynomial(law, k).error)
+
+
+@claim.for_all(law=LAWS, k=integers(0, 4))
+@claim.example(law=NOISELESS_STEP, k=0)
+@claim.mutant("p = 0 is still a minimiser one degree up", extra=1)
+@claim.budget(cases=60)
+def hard_labels_make_the_bound_tight(law: list[Cell], k: int, extra: int = 0) -> Iterator[Relation]:
+    """If E[y | x] is the witness for f, the least loss is 1 and err(f) + E_k(f)/2 = 1/2."""
+    best = nearest_polynomial(law, k)
+    hard = [(mass, g, f) for (mass, _, f), g in zip(law, best.witness, strict=True)]
+    yield equal(concept_error(hard) + best.error / 2, Fraction(1, 2), label="bound")
+    model = PolynomialClassifier(k + extra).fit(*outcomes(hard))
+    yield equal(model.loss_, 1, rtol=1e-7, label="loss")
+
+
+@claim.for_all(n=integers(1, 4), k=integers(1, 4), flipped=rationals(0, Fraction(2, 5)))
+@claim.example(n=2, k=3, flipped=Fraction(1, 5))
+@claim.mutant("a quarter of the loss", share=0.25)
+@claim.budget(cases=20)
+def bound_holds_on_gaussian_samples(
+    n: int, k: int, flipped: Fraction, rng: np.random.Generator, share: float = 0.5
+) -> Iterator[Relation]:
+    """For a noisy halfspace, error ≤ E|y − p|/2 ≤ err(f) + E|f − q|/2, with q best for sign."""
+    x = rng.standard_normal((500, n))
+    margin = x.sum(axis=1) / np.sqrt(n)
+    f, q = np.sign(margin), best_approximation("sign(x)", k, certify=False).polynomial(margin)
+    y = np.where(rng.random(len(x)) < float(flipped), -f, f)
+    model = PolynomialClassifier(k).fit(x, y)
+    loss = np.abs(y - model.polynomial(x)).mean()
+    yield at_most(np.mean(model.predict(x) != y), share * loss, label="threshold")
+    yield at_most(loss / 2, np.mean(f != y) + np.abs(f - q).mean() / 2, label="regression")
+
+
+@claim.for_each(n=[2, 4])
+@claim.mutant("a constant does as well as a cubic", k=0)
+def degree_three_learns_labels_that_hide_from_degree_two(
+    n: int, rng: np.random.Generator, k: int = 3
+) -> Relation:
+    """Fitted on 4,000 samples, its error on fresh ones is within err(f) + E_3(f)/2, f = sign."""
+    quadratic, cubic = (best_approximation("sign(x)", d, certify=False) for d in (2, 3))
+    law = PlantedLaw(quadratic.witness, np.ones(n) / np.sqrt(n))
+    model = PolynomialClassifier(k).fit(*law.sample(4000, rng))
+    x, y = law.sample(50_000, rng)
+    mistakes = (model.predict(x) != y).astype(float)
+    return at_most(mean_of(mistakes, 0, 1), (1 - quadratic.error) / 2 + cubic.error / 2)

@@ -1,0 +1,100 @@
+"""L2 polynomial regression is an agnostic learner for real labels.
+
+The projection p of y is at least as near to y as the projection q of a concept f is, and
+‖y − q‖₂ ≤ ‖y − f‖₂ + ‖f − q‖₂. For labels ±1, ‖y − f‖₂ = 2√err(f), and some threshold on p has
+error at most ‖y − p‖₁/2 ≤ ‖y − p‖₂/2.
+"""
+
+from fractions import Fraction
+from itertools import product
+
+import numpy as np
+from flint import fmpq_mpoly
+from hypothesis import strategies as st
+from numpy.polynomial.hermite_e import hermegauss
+
+from harness import Claim, Relation, at_most, equal, integers
+from harness.gaussian.polynomials import (
+    expectation,
+    from_hermite,
+    hermite_parts,
+    hermite_weights,
+)
+from harness.regression import PolynomialRegressor, best_threshold
+
+claim = Claim(
+    "l2-regression-upper-bound",
+    statement=r"""Let $p$ be the $L^2$ projection of the labels $y$ on the polynomials of degree at
+    most $k$, and let $T_{k+1}(f)$ be the $L^2$ distance from $f$ to these polynomials. Then
+    $\|y - p\|_2 \le \|y - f\|_2 + T_{k+1}(f)$ for every $f$. If $y$ and $f$ take the values
+    $\pm 1$, the best threshold on $p$ has error at most $\sqrt{\mathrm{err}(f)} + T_{k+1}(f)/2$.
+    Both finite forms are ours.""",
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Section 1.3",
+    uses=["agnostic-models", "l1-regression-upper-bound"],
+    unchecked="All laws and degrees; the sample complexity; the version in correlational queries.",
+)
+
+INDICES = [index for index in product(range(5), repeat=2) if sum(index) <= 4]
+POLYNOMIALS = st.dictionaries(st.sampled_from(INDICES), integers(-5, 5), min_size=1)
+Coefficients = dict[tuple[int, ...], int]
+SIGNS = st.sampled_from([-1, 1])
+
+
+def values_at(p: fmpq_mpoly, points: np.ndarray) -> np.ndarray:
+    terms = (
+        float(c) * (points ** np.array(powers, dtype=int)).prod(axis=1) for powers, c in p.terms()
+    )
+    return sum(terms, np.zeros(len(points)))
+
+
+@claim.for_all(labels=POLYNOMIALS, concept=POLYNOMIALS, k=integers(0, 3))
+@claim.example(labels={(2, 1): 2}, concept={(2, 1): 1}, k=2)
+@claim.mutant("half the tail", share=Fraction(1, 2))
+@claim.mutant("the squares add", cross=0)
+def projection_is_within_the_tail(
+    labels: Coefficients,
+    concept: Coefficients,
+    k: int,
+    share: Fraction = Fraction(1),
+    cross: int = 2,
+) -> Relation:
+    """With a = ‖y − p‖₂ and b = ‖y − f‖₂, a ≤ b + T in the form a² − b² − T² ≤ 2bT, squared."""
+    y, f = from_hermite(labels), from_hermite(concept)
+    p = sum(hermite_parts(y)[: k + 1])
+    a2, b2 = (Fraction(str(expectation((y - other) ** 2))) for other in (p, f))
+    tail2 = share**2 * Fraction(str(sum(hermite_weights(f)[k + 1 :])))
+    excess = a2 - b2 - tail2
+    return at_most(excess * abs(excess), cross**2 * b2 * tail2)
+
+
+@claim.for_all(labels=POLYNOMIALS, k=integers(0, 3))
+@claim.example(labels={(2, 0): 1}, k=1)
+@claim.mutant("L1 regression finds it too", loss="l1")
+@claim.budget(cases=60)
+def estimator_finds_the_projection(labels: Coefficients, k: int, loss: str = "l2") -> Relation:
+    """On a Gauss-Hermite grid, where these means are exact, the fit is the truncated expansion."""
+    nodes, masses = hermegauss(5)
+    x, weight = np.array(list(product(nodes, repeat=2))), np.outer(masses, masses).ravel()
+    y = from_hermite(labels)
+    model = PolynomialRegressor(k, loss).fit(x, values_at(y, x), weight)
+    return equal(model.predict(x), values_at(sum(hermite_parts(y)[: k + 1]), x), atol=1e-9)
+
+
+@claim.for_all(
+    rows=st.lists(st.tuples(integers(-4, 4), SIGNS), min_size=2, max_size=16),
+    cut=integers(-4, 4),
+    k=integers(0, 3),
+)
+@claim.example(rows=[(-1, -1), (1, 1)], cut=0, k=0)
+@claim.mutant("0.49 of the tail", share=0.49)
+@claim.budget(cases=60)
+def best_threshold_classifies(
+    rows: list[tuple[int, int]], cut: int, k: int, share: float = 0.5
+) -> Relation:
+    """On any sample (x, y), with f a step at `cut`, the error is at most √err(f) + T/2."""
+    points, y = np.array(rows).T
+    x, f = points[:, None], np.where(points >= cut, 1, -1)
+    p = PolynomialRegressor(k, "l2").fit(x, y).predict(x)
+    error = np.mean(np.where(p > best_threshold(p, y), 1, -1) != y)
+    tail = np.sqrt(PolynomialRegressor(k, "l2").fit(x, f).loss_)
+    return at_most(error, np.sqrt(np.mean(f != y)) + share * tail)
