@@ -1,6 +1,7 @@
 """Work in a forked process, which starts with every import done and can be killed whole."""
 
 import contextlib
+import gc
 import os
 import pickle
 import signal
@@ -50,6 +51,7 @@ def run_in_child(work: Callable[[], T], folder: Path, timeout: float) -> T:
 def _serve(work: Callable[[], object], result: Path, log: Path) -> NoReturn:
     try:
         os.setsid()
+        gc.freeze()  # or each collection would walk, and so copy, all that the parent imported
         os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
         sys.stdout = sys.stderr = log.open("w", buffering=1, errors="backslashreplace")
         os.dup2(sys.stdout.fileno(), 1)

@@ -66,6 +66,8 @@ def select(
                 if _is_chosen(solver, profile, solvers) and _applies(solver, problem)
             ]
             is_new = problem.name in (p.name for p in new_problems)
+            if is_new and not any(_applies(solver, problem) for solver in suite.solvers):
+                raise SuiteError(f"no solver of {name} applies to the problem {problem.name!r}")
             if field and (name in whole or is_new or any(s in new_solvers for s in field)):
                 heats.append(Heat(suite, problem, field))
     if not heats:
