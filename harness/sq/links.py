@@ -16,6 +16,7 @@ from harness.gaussian.hermite import check_degree
 from harness.gaussian.quadrature import hermite_integrals
 from harness.gaussian.steps import StepFunction
 from harness.sq.arguments import ROUNDING
+from harness.sq.formulas import Formula
 
 # Relative to the norm. A smaller coefficient is rounding error, which would give away the hidden
 # direction to an exact oracle's caller below the critical degree.
@@ -26,17 +27,18 @@ _PARALLEL = 1 - 1e-14
 
 
 class Link:
-    """A function of one standard Gaussian, given as a function of arrays.
+    """A function of one standard Gaussian: an expression, a `StepFunction` or a function of arrays.
 
     Jumps and kinks are found by bisection. List in `kinks` the ends of any feature narrower
     than about 0.2.
     """
 
-    def __init__(self, function: Callable[[Floats], Any], kinks: Iterable[float] = ()) -> None:
-        if not callable(function):
-            raise TypeError(f"a link must be a function of arrays, not {function!r}")
-        self.function = function
-        edges = function.edges if isinstance(function, StepFunction) else ()
+    def __init__(self, function: Any, kinks: Iterable[float] = ()) -> None:
+        # Some sympy expressions are callable, but not on arrays.
+        if not callable(function) or hasattr(function, "free_symbols"):
+            function = Formula(function)
+        self.function: Callable[[Floats], Any] = function
+        edges = function.edges if isinstance(function, StepFunction | Formula) else ()
         self.kinks = tuple(map(float, (*edges, *kinks)))
         self._coefficients = np.empty(0)
 

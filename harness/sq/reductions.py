@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from numpy.typing import ArrayLike
 
-from harness import gaussian
+from harness.gaussian.approximation.best import best_approximation
 from harness.sq.arguments import ROUNDING, finite_array, whole_number
 from harness.sq.hidden import HiddenLaw, NoiselessLaw, PlantedLaw
 from harness.sq.links import Link, as_link
@@ -169,7 +169,7 @@ class RealReduction(Reduction):
 
 
 def _l1_witness(f: Any, order: int, norm: float = 1) -> tuple[float, Link]:
-    best = gaussian.best_approximation(f, whole_number("the order", order, 1) - 1, certify=False)
+    best = best_approximation(f, whole_number("the order", order, 1) - 1, certify=False)
     _check_distance(best.error / norm, order)
     return best.error / norm, Link(best.witness)
 

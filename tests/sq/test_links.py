@@ -2,7 +2,8 @@ import math
 
 import numpy as np
 import pytest
-from scipy.special import expit, ndtr, owens_t
+import sympy
+from scipy.special import erf, expit, ndtr, owens_t
 
 from harness.gaussian.steps import StepFunction
 from harness.sq import Link
@@ -63,10 +64,33 @@ def test_magnitude():
     assert Link(StepFunction([1, 1 + 1e-9], [0, -3, 0])).magnitude == 3
 
 
+@pytest.mark.parametrize(
+    ("formula", "expected"),
+    [
+        ("relu(x - 1)", lambda z: relu(z - 1)),
+        ("sign(x)", np.sign),
+        ("tanh(x)", np.tanh),
+        ("log(1 + exp(x))", lambda z: np.logaddexp(0, z)),
+        ("sin(x) + 2*cos(pi*x/7)", lambda z: np.sin(z) + 2 * np.cos(np.pi * z / 7)),
+        ("atan(x) - erf(x)*floor(x)", lambda z: np.arctan(z) - erf(z) * np.floor(z)),
+        ("x^(1/3)", np.cbrt),
+        ("0", np.zeros_like),
+        (sympy.Symbol("t"), lambda z: z),
+    ],
+)
+def test_expressions_mean_what_numpy_means(formula, expected):
+    z = np.array([[-1000, -2.5, -0.3], [0, 1.7, 1000]])
+    np.testing.assert_allclose(Link(formula)(z), expected(z), atol=1e-12)
+
+
+def test_an_expression_declares_its_narrow_features():
+    assert Link("0.5 < x < 0.5001").norm ** 2 == pytest.approx(ndtr(0.5001) - ndtr(0.5))
+
+
 def test_bad_input_is_named():
     with pytest.raises(ValueError, match=r"lie in \[-1, 1\]"):
         Link(relu).correlation(Link(relu), 1.01)
-    with pytest.raises(TypeError, match="function of arrays"):
+    with pytest.raises(TypeError, match="not"):
         Link(3)
     with pytest.raises(ValueError, match="grows too fast"):
         Link(lambda z: np.exp(z * z / 4)).coefficients(2)
