@@ -7,6 +7,7 @@ sends x^J to He_J, so its inverse turns Hermite coefficients into ordinary ones.
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 from itertools import count
 from typing import Any
 
@@ -52,12 +53,8 @@ def symbolic_expectation(p: sympy.Expr, over: Sequence[sympy.Symbol]) -> sympy.E
 
 def symbolic_hermite(index: Sequence[int], arguments: Sequence[sympy.Expr]) -> sympy.Expr:
     """The orthonormal H_J at the given symbols or expressions, by the three-term recurrence."""
-    product = sympy.Integer(1)
-    for degree, argument in zip(index, arguments, strict=True):
-        t = sympy.Dummy()
-        *_, factor = hermite_sequence(sympy.Poly(t), degree, sqrt=sympy.sqrt)
-        product *= sympy.sympify(factor).as_expr().subs(t, argument)
-    return sympy.expand(product)
+    factors = (_symbolic_factor(k)(x) for k, x in zip(index, arguments, strict=True))
+    return sympy.expand(sympy.Mul(*factors))
 
 
 def from_hermite(coefficients: Mapping[Index, Any]) -> fmpq_mpoly:
@@ -106,6 +103,13 @@ def compose(p: Any, matrix: Any) -> fmpq_mpoly:
     x = coordinates(matrix.ncols())
     rows = [sum(u * x_j for u, x_j in zip(row, x, strict=True)) for row in matrix.tolist()]
     return p.compose(*rows, ctx=_ring(matrix.ncols()))
+
+
+@cache
+def _symbolic_factor(degree: int) -> sympy.Lambda:
+    t = sympy.Dummy()
+    *_, last = hermite_sequence(sympy.Poly(t), degree, sqrt=sympy.sqrt)
+    return sympy.Lambda(t, sympy.sympify(last).as_expr())
 
 
 def _heat(p: fmpq_mpoly, time: int) -> fmpq_mpoly:
