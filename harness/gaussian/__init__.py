@@ -7,6 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from harness.gaussian.approximation.best import best_approximation as best_approximation
+    from harness.gaussian.approximation.canonical import canonical_nodes as canonical_nodes
+    from harness.gaussian.approximation.canonical import canonical_witness as canonical_witness
+    from harness.gaussian.approximation.certificate import enclose_l1_error as enclose_l1_error
+    from harness.gaussian.approximation.degree import approximate_degree as approximate_degree
+    from harness.gaussian.approximation.result import BestApproximation as BestApproximation
     from harness.gaussian.arcs import ArcFunction as ArcFunction
     from harness.gaussian.arcs import TrigPolynomial as TrigPolynomial
     from harness.gaussian.boxes import BoxFunction as BoxFunction
@@ -25,6 +31,12 @@ if TYPE_CHECKING:
     from harness.gaussian.steps import StepFunction as StepFunction
 
 _MODULE_OF: dict[str, str] = {
+    "best_approximation": "approximation.best",
+    "canonical_nodes": "approximation.canonical",
+    "canonical_witness": "approximation.canonical",
+    "enclose_l1_error": "approximation.certificate",
+    "approximate_degree": "approximation.degree",
+    "BestApproximation": "approximation.result",
     "ArcFunction": "arcs",
     "TrigPolynomial": "arcs",
     "BoxFunction": "boxes",

@@ -1,0 +1,1 @@
+"""Functions of one variable: reading them, bounding them, and modelling them by polynomials."""

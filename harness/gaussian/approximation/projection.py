@@ -1,0 +1,25 @@
+"""Least squares under the Gaussian, in Arb: Hermite coefficients and the best error in L2."""
+
+from flint import arb, arb_poly, ctx
+
+from harness.gaussian.approximation.functions.model import Cell, Model
+from harness.gaussian.approximation.moments import cell_moments, hermite_moments, precision
+
+
+def hermite_coefficients(model: Model, degree: int, stretch: int = 1) -> tuple[arb, ...]:
+    """Balls around the model's coefficients on h_k(√stretch·x), for k = 0..degree."""
+    with ctx.workprec(precision(degree, 2 * model.bits)):
+        dilation = arb(stretch).sqrt()
+        tolerance, total = model.tolerance * arb((1, -model.bits)), arb_poly()
+        for *places, q in model.cells:
+            cell = Cell(*(x * dilation for x in places), q(arb_poly([0, 1 / dilation])))
+            total += arb_poly(cell_moments(cell, degree, tolerance))
+        return tuple(hermite_moments([total[k] for k in range(degree + 1)], arb(1)))
+
+
+def l2_error(model: Model, coefficients: tuple[arb, ...]) -> arb:
+    """The model's distance from the span of these Hermite coefficients, by Parseval."""
+    with ctx.workprec(4 * model.bits):
+        squares = (cell._replace(polynomial=cell.polynomial**2) for cell in model.cells)
+        energy = sum(cell_moments(square, 0, model.tolerance**2)[0] for square in squares)
+        return (energy - sum(c * c for c in coefficients)).nonnegative_part().sqrt()

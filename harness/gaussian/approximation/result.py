@@ -1,0 +1,68 @@
+"""What a best approximation consists of."""
+
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+import numpy as np
+from flint import arb, ctx
+from numpy.typing import ArrayLike, NDArray
+
+from harness.gaussian.approximation.functions.expression import Expression
+from harness.gaussian.approximation.functions.ranges import INFINITY, value_at
+from harness.gaussian.approximation.polynomial import Polynomial
+from harness.gaussian.balls import float_bounds
+
+Witness = TypeVar("Witness")
+
+
+@dataclass(frozen=True)
+class Residual:
+    """The function (f − p)/unit. It subtracts in Arb, so a tiny residual keeps its digits."""
+
+    f: Expression
+    polynomial: Polynomial
+    unit: float = 1.0
+
+    def __call__(self, x: ArrayLike) -> NDArray[np.float64]:
+        p = self.polynomial.exact
+
+        def at(point: float) -> float:
+            return float((value_at(self.f, arb(point)) - p(arb(point))) / self.unit)
+
+        with ctx.workprec(self.polynomial.precision):
+            return np.vectorize(at, otypes=[float])(np.asarray(x, dtype=float))
+
+
+@dataclass(frozen=True)
+class BestApproximation(Generic[Witness]):
+    """The best polynomial of a degree, its error, and the witness that nothing does better.
+
+    The witness has dual norm 1, is orthogonal to every polynomial of the degree, and has
+    correlation `error` with f. The bounds are always true. They are 0 and ∞ where nothing was
+    proved, and `certified` says that they agree to at least six digits or are both negligible.
+    """
+
+    degree: int
+    norm: int
+    error: float
+    polynomial: Polynomial
+    witness: Witness = field(repr=False)
+    residual: Residual = field(repr=False)
+    bounds: tuple[arb, arb] = field(default=(arb(0), INFINITY), repr=False)
+    certified: bool = False
+
+    @property
+    def enclosure(self) -> arb:
+        """A ball that holds the best error."""
+        with ctx.workprec(self.polynomial.bits):
+            return self.bounds[0].union(self.bounds[1])
+
+    @property
+    def lower(self) -> float:
+        """A float that is at most the best error."""
+        return max(0.0, float_bounds(self.bounds[0])[0])
+
+    @property
+    def upper(self) -> float:
+        """A float that is at least the best error."""
+        return 0.0 if self.bounds[1].is_zero() else float_bounds(self.bounds[1])[1]
