@@ -1,0 +1,78 @@
+"""Degrees that suffice for halfspaces, polynomial thresholds and intersections.
+
+Bound the Hermite tail by the sensitivity at the rate ρ = 1/(d + 1). The denominator is then at
+least 1 − 1/e and the angle at most (π/2)·√ρ. Insert the sensitivity kδ/π of a polynomial threshold,
+or √(2/π)·Γδ for the surface area Γ. Halfspaces do better in L1, which we only compute.
+"""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+from flint import arb, arb_poly
+from hypothesis import strategies as st
+
+from harness import Claim, Relation, at_most, rationals
+from harness.gaussian import Intersection, StepFunction, best_approximation
+from harness.gaussian.balls import ball, ball_density
+from harness.gaussian.steps import ball_cell_moments
+
+claim = Claim(
+    "degree-upper-bounds",
+    statement=r"For the error $\epsilon$ in $L^2$, and so in $L^1$, the degree $d$ suffices if "
+    r"$d + 1 \ge 2.51 k^2 / \epsilon^4$ for the sign of a polynomial of degree $k$, and if "
+    r"$d + 1 \ge 15.8 \Gamma^2 / \epsilon^4$ for a set of surface area $\Gamma$; for $k$ "
+    r"halfspaces, $\Gamma \le \sqrt{2 \ln k} + 2$. For one halfspace in $L^1$, "
+    r"$d + 1 \ge 1 / \epsilon^2$ suffices wherever we computed it. The constants are ours.",
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Table 1",
+    uses=["sensitivity-to-l2-degree", "kane-ptf-sensitivity", "kos-intersection-sensitivity"],
+    unchecked="Every function and degree. The constant for one halfspace is computed up to degree "
+    "30, not proved.",
+)
+
+PTF, SURFACE = Fraction(251, 100), Fraction(158, 10)
+
+
+@claim.for_all(d=st.integers(0, 30) | st.integers(0, 10**9))
+@claim.mutant("the constant 2 for thresholds", ptf=2, at={"d": 1000})
+@claim.mutant("the constant 12 for surfaces", surface=12, at={"d": 1000})
+def constants_cover_every_rate(
+    d: int, ptf: Fraction = PTF, surface: Fraction = SURFACE
+) -> Iterator[Relation]:
+    """The bound on ε² at the rate 1/(d + 1), for k = 1 and Γ = 1, is within the constants."""
+    rate = arb(1) / (d + 1)
+    tail_per_slope = 2 * (1 - rate).acos() / (1 - (1 - rate) ** (d + 1))
+    yield at_most((d + 1) * (tail_per_slope / arb.pi()) ** 2, ptf)
+    yield at_most((d + 1) * tail_per_slope**2 * 2 / arb.pi(), surface)
+
+
+@claim.for_all(roots=st.sets(rationals(-3, 3), min_size=1, max_size=4), d=st.integers(0, 100))
+@claim.mutant("ε² for ε⁴", power=1, at={"roots": {0}, "d": 100})
+def enough_for_polynomial_thresholds(roots: set[Fraction], d: int, power: int = 2) -> Relation:
+    """For the sign of ∏(x − root), with the squared L2 error from its Hermite coefficients."""
+    tail = 1 - sum(c * c for c in StepFunction.alternating(roots).ball_hermite_coefficients(d))
+    return at_most((d + 1) * tail**power, PTF * len(roots) ** 2)
+
+
+@claim.for_each(k=[2, 10, 1000], d=[1, 10, 200])
+@claim.mutant("ε² for ε⁴", power=1)
+def enough_for_intersections(k: int, d: int, power: int = 2) -> Relation:
+    """For k balanced halfspaces, whose Hermite weights are those of one, convolved k times."""
+    (theta,) = Intersection.balanced(k).thresholds
+    one = arb_poly([below * below for below, _ in ball_cell_moments([theta], d)])
+    weights = arb_poly([1])
+    for bit in f"{k:b}":
+        weights = (weights * weights * (one if bit == "1" else 1)).truncate(d + 1)
+    inside = 1 - arb(1) / k
+    tail = 4 * (inside**k - sum(weights.coeffs()))
+    area = k * ball_density(theta) * inside ** (k - 1)
+    return at_most((d + 1) * tail**power, ball(SURFACE) * area**2)
+
+
+@claim.for_all(threshold=st.fractions(0, 3, max_denominator=100), d=st.integers(1, 30))
+@claim.budget(cases=40)
+@claim.example(threshold=0, d=2)
+@claim.mutant("the constant 0.8", constant=Fraction(4, 5), at={"threshold": 0, "d": 2})
+def enough_for_one_halfspace(threshold: Fraction, d: int, constant: Fraction | int = 1) -> Relation:
+    """The certified L1 optimum of sign(x − t) has a square of at most 1/(d + 1)."""
+    error = best_approximation(StepFunction.alternating([threshold]), d).enclosure
+    return at_most((d + 1) * error * error, constant)
