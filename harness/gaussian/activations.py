@@ -30,7 +30,7 @@ def relu_weights(degree: int) -> list[arb]:
 
 def sign_l2_error(degree: int) -> arb:
     """The least L2 distance from sign to a polynomial of at most this degree."""
-    return (1 - sum(sign_weights(degree))).sqrt()
+    return (arb(1) - sum(sign_weights(degree))).sqrt()
 
 
 def relu_l2_error(degree: int) -> arb:

@@ -48,11 +48,12 @@ def miss_probability(degree: int, summands: int) -> fmpq:
     """β = ½·Pr[K ≤ d]: how often the sum of accepted Gaussians is in a second half, exactly."""
     check_degree(degree)
     hit, whole = UNIFORM_SHARE.as_integer_ratio()
-    term = total = fmpz(whole - hit) ** summands
-    for count in range(min(degree, summands)):
+    last = min(degree, summands)
+    term = total = fmpz(whole - hit) ** last
+    for count in range(last):
         term = term * ((summands - count) * hit) // ((count + 1) * (whole - hit))
         total += term
-    return fmpq(total, 2 * fmpz(whole) ** summands)
+    return fmpq(total * fmpz(whole - hit) ** (summands - last), 2 * fmpz(whole) ** summands)
 
 
 class FiniteModel:

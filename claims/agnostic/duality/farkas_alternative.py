@@ -54,7 +54,7 @@ def one_alternative_exists(
     witness = [(1 if g >= 0 else -1) if rounded else g for g in best.witness]
     rows = list(zip(table, weights, values, witness, strict=True))
     moments = [sum(w * g * x**j for x, w, _, g in rows) for j in range(d + 1)]
-    yield at_most(max(abs(g) for g in witness), 1, label="witness's size")
+    yield at_most([abs(g) for g in witness], 1, label="witness's size")
     yield equal(moments, [0] * (d + 1), label="witness's moments")
     yield at_least(sum(w * f * g for _, w, f, g in rows), epsilon, label="witness's correlation")
 

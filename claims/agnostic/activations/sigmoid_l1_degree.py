@@ -1,0 +1,71 @@
+"""The sigmoid needs degree of order at least ln(1/ε) for L1 error ε.
+
+The best polynomial p has ‖p‖₁ ≤ 2‖s‖₁ = 1. Interpolation and hypercontractivity give
+‖p‖₂ ≤ 3^d·‖p‖₁, and then ‖p‖₄ ≤ 3^{3d/2}. Interpolating once more for r = s − p gives
+‖r‖₁ ≥ ‖r‖₂³/‖r‖₄², where ‖r‖₂ is at least the best L2 error.
+
+The chain loses orders of magnitude, so each link is also checked by itself.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+from flint import arb
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from harness import Claim, Relation, arrays, at_least, at_most, integers
+from harness.gaussian import best_approximation
+from harness.gaussian.activations import sigmoid_l2_errors
+from harness.gaussian.expansion import hermite_expansion
+from harness.gaussian.hermite import hermite_values
+
+claim = Claim(
+    "sigmoid-l1-degree",
+    statement=r"""The least $L^1$ and $L^2$ errors of the sigmoid at degree $d$ satisfy
+    $E_1 \ge E_2^3/(1 + 3^{3d/2})^2$. The constants are ours. So $L^1$ error $\varepsilon$ needs a
+    degree of order at least $\ln(1/\varepsilon)$.""",
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Theorem 5.7",
+    uses=["sigmoid-l2-degree", "hypercontractivity", "norm-interpolation"],
+    unchecked="All d.",
+)
+
+Floats = NDArray[np.float64]
+
+
+def norm(f: Callable[[Floats], Floats], q: int) -> float:
+    """‖f‖_q by adaptive quadrature."""
+    return hermite_expansion(lambda x: abs(f(x)) ** q, 0, tolerance=1e-10).coefficients[0] ** (
+        1 / q
+    )
+
+
+@claim.for_all(d=integers(1, 5), coefficients=arrays(5, -1, 1))
+@claim.mutant("‖p‖₂ ≤ ‖p‖₁", base=1.0)
+@claim.mutant("1.25^d for 3^d", base=1.25)
+@claim.budget(cases=40)
+def polynomials_have_comparable_norms(d: int, coefficients: Floats, base: float = 3) -> Relation:
+    """‖p‖₂ ≤ 3^d·‖p‖₁ for p = h_d plus random lower terms."""
+    c = np.append(coefficients[:d], 1)
+    l1 = norm(lambda x: c @ hermite_values(x, d), 1)
+    return at_most(np.linalg.norm(c), base**d * l1)
+
+
+@claim.for_each(d=[0, 1, 3, 5, 9])
+@claim.mutant("the L2 norm in place of the L4 norm", top=2)
+def best_polynomial_passes_each_link(d: int, top: int = 4) -> Iterator[Relation]:
+    """The best L1 polynomial is small in L4, and its residual interpolates."""
+    p = best_approximation("sigmoid(x)", d, certify=False).polynomial
+    r = {q: norm(lambda x: expit(x) - p(x), q) for q in (1, 2, 4)}
+    yield at_most(norm(p, 1), 1, label="‖p‖₁")
+    yield at_most(r[4], 1 + 3 ** (1.5 * d), label="‖r‖₄")
+    yield at_least(r[1], r[2] ** 3 / r[top] ** 2, label="‖r‖₁")
+
+
+@claim.for_each(d=[1, 3, 5])
+@claim.mutant("E_1 ≥ E_2", lossless=True)
+def l1_error_exceeds_the_chain(d: int, lossless: bool = False) -> Relation:
+    """The certified best L1 error is above the end of the chain."""
+    l2 = sigmoid_l2_errors(d)[d]
+    bound = l2 if lossless else l2**3 / (1 + arb(27**d).sqrt()) ** 2
+    return at_least(best_approximation("sigmoid(x)", d).enclosure, bound)

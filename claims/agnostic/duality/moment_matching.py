@@ -1,0 +1,122 @@
+"""The hard function: bounded, blind to low degrees, and as close to f as duality allows.
+
+If |g| ≤ 1 and g is orthogonal to the polynomials of degree at most d, then each such polynomial p
+has E[fg] = E[(f − p)·g] ≤ ‖f − p‖₁. Duality says that the best g and the best p meet. They do so
+when g is the sign of f − p wherever f ≠ p.
+
+The checks take p and g from `best_approximation` and redo every integral by another route.
+"""
+
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+
+import numpy as np
+import sympy
+from numpy.typing import NDArray
+
+from harness import Claim, Relation, arrays, at_most, equal, integers
+from harness.gaussian import BoxFunction, best_approximation, best_grid_approximation
+from harness.gaussian.expansion import hermite_expansion
+from harness.gaussian.polynomials import symbolic_hermite
+from harness.gaussian.steps import StepFunction, cell_moments
+from harness.strategies import step_functions
+
+claim = Claim(
+    "moment-matching",
+    statement=r"""Let $E_d(f)$ be the least $\|f - p\|_1$ over polynomials of degree at most $d$,
+    under the standard Gaussian. Some $g$ with $|g| \le 1$ is orthogonal to all these polynomials
+    and has $E[fg] = E_d(f)$. If $f$ takes the values $\pm 1$, then $E|f - g| = 1 - E_d(f)$.""",
+    source="Diakonikolas, Kane, Pittas, Zarifis (2021), Proposition 2.1, Proposition 4.1",
+    uses=["farkas-alternative"],
+    unchecked="All f, degrees and dimensions: existence in general needs the Hahn-Banach theorem.",
+)
+
+Floats = NDArray[np.float64]
+x = sympy.Symbol("x", real=True)
+φ = sympy.exp(-(x**2) / 2) / sympy.sqrt(2 * sympy.pi)
+
+SIGN = StepFunction([0], [-1, 1])
+
+
+def upper_tail(n: int) -> sympy.Expr:
+    """The integral of h_n·φ from x to ∞, if the library's h_n are right."""
+    if n == 0:
+        return (1 - sympy.erf(x / sympy.sqrt(2))) / 2
+    return symbolic_hermite([n - 1], [x]) * φ / sympy.sqrt(n)
+
+
+def mean(integrand: Callable[[Floats], Floats], *steps: StepFunction) -> float:
+    """The Gaussian mean by adaptive quadrature, cut at the edges of the given step functions."""
+    kinks = [float(edge) for step in steps for edge in step.edges]
+    return hermite_expansion(integrand, 0, kinks=kinks).coefficients[0]
+
+
+@claim.for_each(n=[0, 1, 2])
+@claim.mutant("degree 3 is killed too", over={"n": [3]})
+@claim.mutant("the Gauss-Hermite nodes 0, ±√3 will do", node=sympy.sqrt(3))
+def witness_for_sign_kills_moments_exactly(
+    n: int, node: sympy.Expr | None = None
+) -> Iterator[Relation]:
+    """At degree 2 the jumps of g round to 0 and ±√(2 ln 2), which make E[g·h_n] exactly zero."""
+    g, a = best_approximation("sign(x)", 2).witness, sympy.sqrt(2 * sympy.log(2))
+    edges = [Fraction(edge / float(a)).limit_denominator(10**9) * (node or a) for edge in g.edges]
+    jumps = np.diff([sympy.Rational(value) for value in (0, *g.values)])
+    tails = [int(n == 0), *(upper_tail(n).subs(x, edge) for edge in edges)]
+    yield equal(-upper_tail(n).diff(x), symbolic_hermite([n], [x]) * φ, label="tail integral")
+    yield equal(sympy.expand(jumps @ tails), 0, label="moment")
+
+
+@claim.for_all(f=step_functions(), d=integers(0, 8))
+@claim.example(f=SIGN, d=2)
+@claim.mutant("degree d+1 is killed too", extra=1)
+@claim.mutant("|g| ≤ 0.99", bound=0.99)
+@claim.budget(cases=24)
+def witness_is_bounded_and_matches_moments(
+    f: StepFunction, d: int, extra: int = 0, bound: float = 1
+) -> Iterator[Relation]:
+    """|g| ≤ 1, and E[g·h_n] = 0 for n ≤ d."""
+    g = best_approximation(f, d, certify=False).witness
+    yield at_most([abs(value) for value in g.values], bound, label="size")
+    yield equal(g.hermite_coefficients(d + extra), 0, atol=1e-9, label="moments")
+
+
+@claim.for_all(f=step_functions(), d=integers(0, 8))
+@claim.example(f=SIGN, d=2)
+@claim.mutant("the truncated Hermite expansion is best in L1", truncate=True)
+@claim.budget(cases=48)
+def correlation_equals_the_best_error(f: StepFunction, d: int, truncate: bool = False) -> Relation:
+    """E[fg] = ‖f − p‖₁, so that no witness and no polynomial is better."""
+    best = best_approximation(f, d, certify=False)
+    g, p = best.witness, hermite_expansion(f, d) if truncate else best.polynomial
+    correlation = mean(lambda t: f(t) * g(t), f, g)
+    return equal(correlation, mean(lambda t: abs(f(t) - p(t)), f, g), atol=1e-9)
+
+
+@claim.for_all(f=step_functions(boolean=True), d=integers(0, 8))
+@claim.example(f=SIGN, d=2)
+@claim.mutant("the L2 error for the L1 error", norm=2)
+@claim.budget(cases=24)
+def witness_is_close_to_a_boolean_function(f: StepFunction, d: int, norm: int = 1) -> Relation:
+    """E|f − g| = 1 − E_d(f) when f takes the values ±1."""
+    g = best_approximation(f, d, certify=False).witness
+    error = best_approximation(f, d, norm=norm, certify=False).error
+    return equal(mean(lambda t: abs(f(t) - g(t)), f, g), 1 - error, atol=1e-9)
+
+
+@claim.for_all(quadrants=arrays((2, 2), -1, 1), d=integers(1, 4))
+@claim.example(quadrants=np.array([[-1.0, -1.0], [-1.0, 1.0]]), d=2)
+@claim.mutant("degree d in each variable is killed", degree_of=np.maximum)
+@claim.budget(cases=12)
+def duality_holds_in_two_variables(
+    quadrants: Floats, d: int, degree_of: np.ufunc = np.add
+) -> Iterator[Relation]:
+    """For f constant on each quadrant, a witness on a grid comes within 0.01 of ‖f − p‖₁."""
+    f = BoxFunction([[0], [0]], quadrants)
+    best = best_grid_approximation(f, d, cells=40)
+    g = best.witness
+    rows, columns = (cell_moments(edges, d) for edges in g.edges)
+    moments = (rows @ g.values @ columns.T)[degree_of.outer(range(d + 1), range(d + 1)) <= d]
+    correlation = rows[0] @ (f.refined(g.edges).values * g.values) @ columns[0]
+    yield at_most(abs(g.values), 1, label="size")
+    yield equal(moments, 0, atol=1e-9, label="moments")
+    yield equal(correlation, best.upper, atol=0.01, label="correlation")
