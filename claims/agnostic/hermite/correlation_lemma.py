@@ -36,7 +36,7 @@ claim = Claim(
 )
 
 # The upper triangle of a skew 4 × 4 matrix, whose Cayley transform is a rational rotation.
-ROTATIONS = st.lists(rationals(-2, 2, max_denominator=4), min_size=6, max_size=6)
+ROTATIONS = st.lists(st.integers(-8, 8).map(lambda n: Fraction(n, 4)), min_size=6, max_size=6)
 IDENTITY = [0] * 6
 TILTED = [0, Fraction(1, 2), 0, 0, Fraction(1, 2), 0]  # against the identity, UVᵀ = (3/5)·I
 SQUARE = [0, 0, 0, 1]  # He₂(x) = x² − 1

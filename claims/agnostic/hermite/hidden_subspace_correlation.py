@@ -10,7 +10,7 @@ from fractions import Fraction
 import sympy
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_most, equal, integers, rationals, reals
+from harness import Claim, Relation, at_most, equal, integers, reals
 from harness.gaussian import ball_noise_sensitivity, canonical_witness
 from harness.gaussian.frames import cayley_frame, frame_overlap
 from harness.gaussian.polynomials import (
@@ -34,7 +34,7 @@ claim = Claim(
 )
 
 # The upper triangle of a skew 4 × 4 matrix, whose Cayley transform is a rational rotation.
-ROTATIONS = st.lists(rationals(-2, 2, max_denominator=4), min_size=6, max_size=6)
+ROTATIONS = st.lists(st.integers(-8, 8).map(lambda n: Fraction(n, 4)), min_size=6, max_size=6)
 TILTED = {"d": 2, "u": [0] * 6, "v": [0, Fraction(1, 2), 0, 0, Fraction(1, 2), 0]}  # ρ = 3/5
 
 

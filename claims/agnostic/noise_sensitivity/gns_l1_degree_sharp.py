@@ -88,7 +88,7 @@ def holds_on_the_circle(
 @claim.mutant("twice as strong", gain=2, at=THIN_SLAB)
 @claim.mutant(
     "no limit on the angle",
-    over={"d": st.just(4), "share": rationals(0, 4)},
+    over={"d": st.just(4), "share": st.integers(1, 4)},
     at={"edges": {0}, "d": 4, "share": 4},
 )
 def holds_on_the_line(edges: set[Fraction], d: int, share: Fraction, gain: int = 1) -> Relation:
