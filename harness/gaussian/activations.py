@@ -5,7 +5,7 @@ The weight at degree n is c_n², where c_n = E[f·h_n]. Balls use the current `f
 
 import math
 from collections.abc import Iterator
-from itertools import count, islice
+from itertools import accumulate, count, islice
 
 from flint import arb, ctx, fmpq
 
@@ -47,38 +47,40 @@ def sigmoid_coefficient(n: int) -> arb:
 
 
 def sigmoid_l2_errors(degree: int) -> list[arb]:
-    """The sigmoid's least L2 errors at degrees 0..d. As s′ = s − s², E s² = ½ − c_1."""
+    """The sigmoid's least L2 errors at degrees 0..d. As s′ = s − s², its variance is ¼ − c_1."""
     check_degree(degree)
-    tail, errors = fmpq(1, 2) - sigmoid_coefficient(1), []
-    for n in range(degree + 1):
-        tail -= sigmoid_coefficient(n) ** 2
-        errors.append(tail.sqrt())
-    return errors
+    sizes = list(_sinh_integrals(1, degree | 1, arb.pi()))
+    tails = list(accumulate((-size * size for size in sizes), initial=fmpq(1, 4) - sizes[0]))
+    return [tails[(d + 1) // 2].sqrt() for d in range(degree + 1)]
 
 
 def sinh_integral(n: int, rate: arb) -> arb:
-    """(n!)^{−1/2}·∫₀^∞ ωⁿ·e^{−ω²/2}/sinh(rate·ω) dω, for odd n and rate ≥ 1.
+    """(n!)^{−1/2}·∫₀^∞ ωⁿ·e^{−ω²/2}/sinh(rate·ω) dω, for odd n and rate ≥ 1."""
+    if n < 1 or n % 2 == 0 or not rate >= 1:
+        raise ValueError(f"need an odd n ≥ 1 and rate ≥ 1, not n = {n} and rate = {rate}")
+    return next(_sinh_integrals(n, n, rate))
+
+
+def _sinh_integrals(first: int, last: int, rate: arb) -> Iterator[arb]:
+    """`sinh_integral` for n = first, first + 2, ..., last, on one set of nodes.
 
     The integrand is even and analytic, so the trapezoid rule with step h errs by at most
     M/(e^{2πa/h} − 1), where M bounds its L1 norm on the line Im ω = a. For a = π/(2·rate) the
     modulus of sinh is cosh there and the rest is below e^{a²}, so that M = 2a·e^{a²}.
     """
-    if n < 1 or n % 2 == 0 or not rate >= 1:
-        raise ValueError(f"need an odd n ≥ 1 and rate ≥ 1, not n = {n} and rate = {rate}")
-    scale, a = 1 / arb.fac_ui(n).sqrt(), arb.pi() / (2 * rate)
-
-    def integrand(omega: arb) -> arb:
-        return scale * omega**n * (-omega * omega / 2).exp() / (rate * omega).sinh()
-
-    # The value is about e^{−rate·√n}: aim at the working precision relative to that.
-    decay = ctx.prec * math.log(2) + float(rate) * math.sqrt(n)
-    step = arb(2 * math.pi * float(a) / decay)
-    last = math.ceil((math.sqrt(n) + math.sqrt(ctx.prec)) / float(step))
-    at_zero = 1 / rate if n == 1 else arb(0)
-    total = step * (at_zero / 2 + sum(integrand(k * step) for k in range(1, last + 1)))
+    a = arb.pi() / (2 * rate)
+    # The last value is about e^{−rate·√n}: aim at the working precision relative to that.
+    step = arb(2 * math.pi * float(a) / (ctx.prec * math.log(2) + float(rate) * math.sqrt(last)))
     aliasing = 2 * a * (a * a).exp() / (2 * arb.pi() * a / step).expm1()
-    # Past √n the integrand falls faster than e^{−ω}, so its last value bounds the omitted terms.
-    return total + (aliasing + integrand(last * step)) * arb(0, 1)
+    reach = math.sqrt(last) + math.sqrt(ctx.prec)
+    nodes = [k * step for k in range(1, math.ceil(reach / float(step)) + 1)]
+    terms = [omega**first * (-omega * omega / 2).exp() / (rate * omega).sinh() for omega in nodes]
+    for n in range(first, last + 1, 2):
+        scale, at_zero = 1 / arb.fac_ui(n).sqrt(), 1 / rate if n == 1 else arb(0)
+        # Past √n the integrand falls faster than e^{−ω}, so the last term bounds the omitted ones.
+        error = (aliasing + scale * terms[-1]) * arb(0, 1)
+        yield scale * step * (at_zero / 2 + sum(terms)) + error
+        terms = [term * omega * omega for term, omega in zip(terms, nodes, strict=True)]
 
 
 def _central_binomials() -> Iterator[arb]:

@@ -4,7 +4,7 @@ If |g| ≤ 1 and g is orthogonal to the polynomials of degree at most d, then ea
 has E[fg] = E[(f − p)·g] ≤ ‖f − p‖₁. Duality says that the best g and the best p meet. They do so
 when g is the sign of f − p wherever f ≠ p.
 
-The checks take p and g from `best_approximation` and redo every integral by another route.
+The checks take p and g from the library's solvers and integrate them afresh.
 """
 
 from collections.abc import Callable, Iterator
@@ -39,7 +39,7 @@ SIGN = StepFunction([0], [-1, 1])
 
 
 def upper_tail(n: int) -> sympy.Expr:
-    """The integral of h_n·φ from x to ∞, if the library's h_n are right."""
+    """The integral of h_n·φ from x to ∞, as the first check confirms."""
     if n == 0:
         return (1 - sympy.erf(x / sympy.sqrt(2))) / 2
     return symbolic_hermite([n - 1], [x]) * φ / sympy.sqrt(n)
@@ -51,19 +51,23 @@ def mean(integrand: Callable[[Floats], Floats], *steps: StepFunction) -> float:
     return hermite_expansion(integrand, 0, kinks=kinks).coefficients[0]
 
 
+@claim.for_each(n=range(7))
+@claim.mutant("the same formula for the lower tail", orientation=1)
+def moments_of_a_step_have_a_closed_form(n: int, orientation: int = -1) -> Relation:
+    """A jump at x adds h_{n−1}(x)·φ(x)/√n to E[g·h_n], with the library's Hermite polynomials."""
+    return equal(orientation * upper_tail(n).diff(x), symbolic_hermite([n], [x]) * φ)
+
+
 @claim.for_each(n=[0, 1, 2])
 @claim.mutant("degree 3 is killed too", over={"n": [3]})
 @claim.mutant("the Gauss-Hermite nodes 0, ±√3 will do", node=sympy.sqrt(3))
-def witness_for_sign_kills_moments_exactly(
-    n: int, node: sympy.Expr | None = None
-) -> Iterator[Relation]:
+def witness_for_sign_kills_moments_exactly(n: int, node: sympy.Expr | None = None) -> Relation:
     """At degree 2 the jumps of g round to 0 and ±√(2 ln 2), which make E[g·h_n] exactly zero."""
     g, a = best_approximation("sign(x)", 2).witness, sympy.sqrt(2 * sympy.log(2))
     edges = [Fraction(edge / float(a)).limit_denominator(10**9) * (node or a) for edge in g.edges]
     jumps = np.diff([sympy.Rational(value) for value in (0, *g.values)])
     tails = [int(n == 0), *(upper_tail(n).subs(x, edge) for edge in edges)]
-    yield equal(-upper_tail(n).diff(x), symbolic_hermite([n], [x]) * φ, label="tail integral")
-    yield equal(sympy.expand(jumps @ tails), 0, label="moment")
+    return equal(sympy.expand(jumps @ tails), 0)
 
 
 @claim.for_all(f=step_functions(), d=integers(0, 8))
@@ -110,7 +114,7 @@ def witness_is_close_to_a_boolean_function(f: StepFunction, d: int, norm: int = 
 def duality_holds_in_two_variables(
     quadrants: Floats, d: int, degree_of: np.ufunc = np.add
 ) -> Iterator[Relation]:
-    """For f constant on each quadrant, a witness on a grid comes within 0.01 of ‖f − p‖₁."""
+    """For f constant on each quadrant, E[fg] on a grid is within 0.01 of a bound on ‖f − p‖₁."""
     f = BoxFunction([[0], [0]], quadrants)
     best = best_grid_approximation(f, d, cells=40)
     g = best.witness
