@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from harness.gaussian.expansion import hermite_expansion
-from harness.gaussian.functions import Floats, on_rows
+from harness.gaussian.functions import Floats, is_formula, on_rows
 from harness.gaussian.hermite import check_degree
 from harness.gaussian.quadrature import hermite_integrals
 from harness.gaussian.steps import StepFunction
@@ -23,19 +23,18 @@ from harness.sq.formulas import Formula
 _NEGLIGIBLE = 1e-11
 _QUADRATURE_TOLERANCE = 1e-13
 _MOST_TERMS = 1500
-_PARALLEL = 1 - 1e-14
+_PARALLEL = 1 - 1e-14  # a larger inner product is 1 with a rounding error
 
 
 class Link:
     """A function of one standard Gaussian: an expression, a `StepFunction` or a function of arrays.
 
-    Jumps and kinks are found by bisection. List in `kinks` the ends of any feature narrower
-    than about 0.2.
+    A function of arrays is known only where it is sampled. Its jumps and kinks are found by
+    bisection, but list in `kinks` the ends of any very narrow feature.
     """
 
     def __init__(self, function: Any, kinks: Iterable[float] = ()) -> None:
-        # Some sympy expressions are callable, but not on arrays.
-        if not callable(function) or hasattr(function, "free_symbols"):
+        if is_formula(function) or not callable(function):
             function = Formula(function)
         self.function: Callable[[Floats], Any] = function
         edges = function.edges if isinstance(function, StepFunction | Formula) else ()
@@ -98,6 +97,7 @@ class Link:
         rho = np.asarray(rho, dtype=float)
         if not (np.abs(rho) <= 1 + ROUNDING).all():
             raise ValueError("a correlation rho must lie in [-1, 1]")
+        rho = np.where(np.abs(rho) < _PARALLEL, rho, np.sign(rho))
         distinct, positions = np.unique(rho, return_inverse=True)
         if not (self.norm and other.norm):
             return 0 * rho
@@ -108,7 +108,7 @@ class Link:
 
     def _series(self, other: "Link", rho: Floats) -> tuple[Floats, Floats]:
         """Partial sums, and by Cauchy–Schwarz a bound on the terms left out."""
-        steepest = np.abs(rho)[np.abs(rho) < _PARALLEL].max(initial=0.25)
+        steepest = np.abs(rho)[np.abs(rho) < 1].max(initial=0.25)
         degree = min(_MOST_TERMS, math.ceil(math.log(_NEGLIGIBLE) / math.log(steepest)))
         f, g = self.coefficients(degree), other.coefficients(degree)
         tails = math.sqrt(abs(self.norm**2 - f @ f)) * math.sqrt(abs(other.norm**2 - g @ g))
@@ -121,9 +121,9 @@ class Link:
         # In f·g two nearby jumps can cancel and hide from bisection. Unequal offsets prevent that.
         a, b = math.sqrt(2) * self.norm, math.sqrt(3) * other.norm
         kinks = (*self.kinks, *(kink / rho for kink in other.kinks))
-        sigma = math.sqrt(max(0, (1 - rho) * (1 + rho)))
-        if abs(rho) >= _PARALLEL:
-            mean = _mean(lambda x: (self(x) + a) * (other(np.sign(rho) * x) + b), kinks)
+        sigma = math.sqrt((1 - rho) * (1 + rho))
+        if not sigma:
+            mean = _mean(lambda x: (self(x) + a) * (other(rho * x) + b), kinks)
         elif isinstance(step := other.function, StepFunction):
             mean = _mean(lambda x: (self(x) + a) * (_blurred(step, rho * x, sigma) + b), kinks)
         else:

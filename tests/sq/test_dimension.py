@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.optimize import milp
 
 from harness import sq
 from harness.sq import dimension
@@ -31,12 +32,13 @@ def test_sq_dimension_follows_its_definition(vectors, gamma, beta):
     assert sq.sq_dimension(gram, gamma, beta) == max(fitting, default=0)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_sq_dimension_on_random_conflicts(seed):
-    upper = np.triu(np.random.default_rng(seed).random((10, 10)) < 0.35, 1).astype(int)
-    gram = upper + upper.T + 10 * np.eye(10, dtype=int)
-    expected = max(len(block) for block in blocks(gram) if not np.triu(block, 1).any())
-    assert sq.sq_dimension(gram, 0, 10) == expected
+@pytest.mark.parametrize("seed", range(20))
+def test_sq_dimension_agrees_with_an_integer_program(seed):
+    upper = np.triu(np.random.default_rng(seed).random((25, 25)) < 0.2, 1).astype(int)
+    pairs = np.eye(25)[np.argwhere(upper)].sum(axis=1)
+    chosen = milp(-np.ones(25), integrality=1, bounds=(0, 1), constraints=(pairs, 0, 1)).x
+    gram = upper + upper.T + 25 * np.eye(25, dtype=int)
+    assert sq.sq_dimension(gram, 0, 25) == chosen.round().sum()
 
 
 @given(families, levels)

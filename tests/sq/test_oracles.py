@@ -32,6 +32,22 @@ def test_sampling_takes_any_query_and_any_frame():
     assert oracle.correlate(lambda x: x @ U * x[:, 1]) == pytest.approx(2 / np.pi, abs=0.05)
 
 
+def test_all_sampled_answers_share_one_failure_probability():
+    oracle, spent = sq.SamplingOracle(LAW, 0.5, rng=0, failure=0.01), 0
+    for _ in range(50):
+        before = oracle.samples
+        oracle.stat(CELLS)
+        spent += 3 * 2 * np.exp(-(oracle.samples - before) * 0.5**2 / 2)
+    assert 0.002 < spent < 0.01
+
+
+def test_the_labels_count_towards_the_range_of_a_query():
+    oracle = sq.ExactOracle(sq.NoiselessLaw("2*sign(x)", U))
+    assert oracle.stat(sq.LabelTimes(sq.Ridge("sign(x)/2", U))) == pytest.approx(1)
+    with pytest.raises(ValueError, match="reaches ±2"):
+        oracle.stat(sq.LabelTimes(sq.Ridge("sign(x)", U)))
+
+
 def test_sampling_agrees_with_exact_answers():
     law, basis = sq.PlantedLaw(np.sign, U), sq.HermiteBasis(3, 3)
     sampled = sq.SamplingOracle(law, 0.03, rng=0).correlate(basis)

@@ -60,6 +60,12 @@ def test_overlap_is_the_largest_over_all_pairs(seed, count, rows, block):
             assert sq.largest_overlap(frames, name) == pytest.approx(max(norms, default=0))
 
 
+def test_the_two_norms_can_peak_at_different_pairs():
+    frames = [np.eye(2, 4), [[0.6, 0, 0.8, 0], [0, 0.6, 0, 0.8]], [[0.7, 0, -0.5, 0], [0, 0, 0, 0]]]
+    assert sq.largest_overlap(frames) == pytest.approx(0.6 * math.sqrt(2))
+    assert sq.largest_overlap(frames, "spectral") == pytest.approx(0.7)
+
+
 def test_overlap_bound_stays_exact():
     assert sq.frame_overlap_bound(2, Fraction(1, 5)) == Fraction(1, 2)
 

@@ -64,6 +64,12 @@ def test_relus_with_correlational_queries(degree, tolerance, error, answer):
     assert outcome.concept_error == pytest.approx(13.2098569009, rel=1e-10)
 
 
+def test_accuracies_and_margins():
+    constants = [(build().accuracy, build().margin) for build in (boolean, correlational, real)]
+    expected = [(0.13048405, 0.26096811), (0.03752930, 1.41222031), (0.02768111, 0.00306498)]
+    np.testing.assert_allclose(constants, expected, atol=1e-8)
+
+
 def test_relus_with_statistical_queries():
     outcome = real().run(find_direction(real(), 4), U, 0.0005)
     assert abs(outcome.hypothesis.direction @ U) == pytest.approx(1)
