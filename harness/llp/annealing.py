@@ -15,33 +15,51 @@ from scipy.special import entr, expit, logit
 from harness.llp.bags import Bags
 from harness.llp.descent import minimize_smooth
 from harness.llp.frame import Frame
-from harness.llp.starts import miscount, spectral_starts
+from harness.llp.starts import miscount, principal_starts, spectral_starts
 
 TEMPERATURES = (1.0, 0.8, 0.5)
 PRIOR_SCORE = 4.0  # the standard deviation of a score under the prior
+FEW_BAGS = 2  # per dimension
+PRINCIPAL_AXES = 3
+GAP_TEMPERATURE = 0.8
+WEAK_PRIOR_SCORE = 15.0
 SHIFT_STEPS = 60
 COUNT_TOLERANCE = 1e-5
 
 
 def anneal(bags: Bags, frame: Frame) -> np.ndarray:
-    """The normal with the least free energy, from zero and from the spectral start."""
+    """Cool from the zero normal, and keep the result unless another start ends lower."""
     normal = np.zeros(frame.dimension)
     for temperature in TEMPERATURES:
         normal, energy = settle(bags, frame, normal, temperature)
-    if len(bags) <= frame.dimension and np.ptp(bags.proportions) > 0:
-        return normal  # too few bags for their second moments to mean anything
+    if len(bags) <= FEW_BAGS * frame.dimension and not bags.at_most_pairs:
+        return widest_gap(bags, frame, normal)
 
     # Bags of equal proportions keep the normal at zero, and need a start of their own.
     rival = min(spectral_starts(bags, frame), key=lambda w: miscount(bags, frame.rows @ w))
     if miscount(bags, frame.rows @ rival) > 2 * miscount(bags, frame.rows @ normal):
         return normal
-    rival = rival * PRIOR_SCORE / max(np.std(frame.rows @ rival), 1e-3)
-    rival, rival_energy = settle(bags, frame, rival, TEMPERATURES[-1])
+    rival, rival_energy = settle(bags, frame, at_prior_scale(frame, rival), TEMPERATURES[-1])
     return rival if rival_energy < energy else normal
 
 
+def widest_gap(bags: Bags, frame: Frame, cooled: np.ndarray) -> np.ndarray:
+    """A few large bags fit many boundaries. Under a weak prior, the emptiest has least energy."""
+    cuts = [at_prior_scale(frame, cut) for cut in principal_starts(bags, frame, PRINCIPAL_AXES)]
+    fits = [settle(bags, frame, w, GAP_TEMPERATURE, WEAK_PRIOR_SCORE) for w in (cooled, *cuts)]
+    return settle(bags, frame, min(fits, key=lambda fit: fit[1])[0], TEMPERATURES[-1])[0]
+
+
+def at_prior_scale(frame: Frame, normal: np.ndarray) -> np.ndarray:
+    return normal * PRIOR_SCORE / max(np.std(frame.rows @ normal), 1e-3)
+
+
 def settle(
-    bags: Bags, frame: Frame, start: np.ndarray, temperature: float
+    bags: Bags,
+    frame: Frame,
+    start: np.ndarray,
+    temperature: float,
+    prior_score: float = PRIOR_SCORE,
 ) -> tuple[np.ndarray, float]:
     """A local minimum of the free energy at one temperature, and its value."""
 
@@ -51,7 +69,7 @@ def settle(
         energy = np.logaddexp(0, z) - q * z - temperature * (entr(q) + entr(1 - q))
         return energy.sum(), frame.leverage * (expit(z) - q)
 
-    return minimize_smooth(free_energy, frame, frame.prior / PRIOR_SCORE**2, start)
+    return minimize_smooth(free_energy, frame, frame.prior / prior_score**2, start)
 
 
 def soft_labels(bags: Bags, scores: np.ndarray) -> np.ndarray:

@@ -74,6 +74,10 @@ class Bags:
     def at_most_pairs(self) -> bool:
         return bool(self.sizes.max() <= 2)
 
+    @cached_property
+    def _by_size(self) -> dict[int, np.ndarray]:
+        return {size: np.flatnonzero(self.sizes == size) for size in np.unique(self.sizes)}
+
     @property
     def evenly_split(self) -> bool:
         """Whether every bag is half positive, so that flipping all labels changes no count."""
@@ -106,7 +110,7 @@ class Bags:
 
     def totals(self, values: np.ndarray) -> np.ndarray:
         """Sum one number per row over each bag."""
-        return np.bincount(self.owner, values, len(self))
+        return np.add.reduceat(values, self.first, dtype=float)
 
     def matches(self, labels: np.ndarray) -> np.ndarray:
         """Which bags these labels, one per row, satisfy."""
@@ -128,8 +132,10 @@ class Bags:
             labels[lower[self.is_split]] = False
             return labels
         labels = np.empty(len(scores), dtype=bool)
-        place = np.arange(len(scores)) - self.first[self.owner]
-        labels[np.lexsort((-scores, self.owner))] = place < self.positives[self.owner]
+        for size, members in self._by_size.items():
+            first = self.first[members, None]
+            ranked = first + np.argsort(-scores[first + np.arange(size)], axis=1)
+            labels[ranked] = np.arange(size) < self.positives[members, None]
         return labels
 
     def select(self, chosen: np.ndarray) -> Bags:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from harness.llp.algorithm import guaranteed_count
@@ -18,7 +18,7 @@ from harness.llp.halfspace import Halfspace
 from harness.llp.rows import bags_from_rows
 from harness.llp.search import find_halfspace
 
-MAX_FEATURES = 10_000  # the solvers factor several square matrices of this order
+MAX_DIMENSION = 10_000  # the solvers factor square matrices of order min(rows, features)
 
 
 @dataclass(frozen=True)
@@ -85,12 +85,15 @@ class LabelProportionClassifier(ClassifierMixin, BaseEstimator):
             raise ValueError(
                 f"maximize_count must be 'auto', True or False, not {self.maximize_count!r}."
             )
-        data = self._read(X, y, bags, reset=True)
+        data = self._read(X, y, bags)
+        if min(shape := data.points.shape) > MAX_DIMENSION:
+            raise ValueError(f"X has shape {shape}, and one side may be at most {MAX_DIMENSION}.")
         seed = self.random_state
         if not isinstance(seed, np.random.Generator):
             seed = check_random_state(seed).randint(2**31) if seed is not None else None
         halfspace = find_halfspace(data, np.random.default_rng(seed), self.maximize_count)
 
+        validate_data(self, X, skip_check_array=True)  # only now: a failed fit changes nothing
         self.classes_ = np.array([0, 1])
         self.coef_, self.intercept_ = halfspace.coef[None, :], np.array([halfspace.intercept])
         self.n_bags_, self.satisfied_ = len(data), data.satisfied(halfspace)
@@ -116,19 +119,15 @@ class LabelProportionClassifier(ClassifierMixin, BaseEstimator):
     def score(self, X: ArrayLike, y: ArrayLike, bags: Iterable[Hashable] | None = None) -> float:
         """The fraction of bags satisfied. Without `bags`, y holds labels and this is accuracy."""
         halfspace = self._halfspace()
-        data = self._read(X, y, bags, reset=False)
+        data = self._read(validate_data(self, X, reset=False), y, bags)
         return data.satisfied(halfspace) / len(data)
 
     def _halfspace(self) -> Halfspace:
         check_is_fitted(self, "coef_")
         return Halfspace(self.coef_[0], float(self.intercept_[0]))
 
-    def _read(
-        self, X: ArrayLike, y: ArrayLike, bags: Iterable[Hashable] | None, *, reset: bool
-    ) -> Bags:
-        points = validate_data(self, X, dtype=np.float64, reset=reset)
-        if points.shape[1] > MAX_FEATURES:
-            raise ValueError(f"X has {points.shape[1]} features, and the limit is {MAX_FEATURES}.")
+    def _read(self, X: ArrayLike, y: ArrayLike, bags: Iterable[Hashable] | None) -> Bags:
+        points = check_array(X, dtype=np.float64, estimator=self, input_name="X")
         return bags_from_rows(points, column_or_1d(y, dtype=np.float64, warn=True), bags)
 
     def __sklearn_tags__(self) -> Tags:

@@ -7,7 +7,7 @@ margins, and so decide whether a solver succeeds.
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -42,6 +42,27 @@ def centre_and_spread(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return centre, np.where(spread > 0, spread, np.inf)
 
 
+def normalize(rows: np.ndarray) -> np.ndarray:
+    """Scale the rows to unit length in place, and return the lengths that they had."""
+    lengths = row_norms(rows)
+    rows /= lengths[:, None]
+    return lengths
+
+
+def whitening(rows: np.ndarray) -> np.ndarray:
+    """A map that gives equal energy to every direction that the rows span, and drops the rest."""
+    n, k = rows.shape
+    if n >= k:
+        energies, axes = np.linalg.eigh(rows.T @ rows)
+        if energies[0] > WELL_CONDITIONED * energies[-1]:
+            return axes / np.sqrt(energies)
+    blocks = np.array_split(rows, 1 + n // max(BLOCK_ROWS, 4 * k))
+    triangles = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
+    _, lengths, axes = np.linalg.svd(triangles, full_matrices=False)
+    spanned = lengths > 8 * EPSILON * np.sqrt(k) * lengths[0]
+    return axes[spanned].T / lengths[spanned]
+
+
 @dataclass(frozen=True, eq=False)
 class Frame:
     """Unit rows, with lengths[i] * rows[i] = ((x_i - centre) / spread, 1) @ basis."""
@@ -59,9 +80,14 @@ class Frame:
         rows = np.ones((len(points), len(centre) + 1))
         np.subtract(points, centre, out=rows[:, :-1])
         rows[:, :-1] /= spread
-        lengths = row_norms(rows)
-        rows /= lengths[:, None]
-        return cls(rows, lengths, np.eye(rows.shape[1]), centre, spread).whitened()
+        lengths = normalize(rows)
+        if not np.isfinite(lengths).all():
+            raise ValueError(
+                "A value is over 1e150 times the spread of its column. Is it a placeholder?"
+            )
+        basis = whitening(rows)
+        rows = rows @ basis
+        return cls(rows, lengths * normalize(rows), basis, centre, spread)
 
     @property
     def dimension(self) -> int:
@@ -86,33 +112,19 @@ class Frame:
         weights = np.append(np.full(len(self.spread), np.isfinite(self.spread).sum()), 1)
         return (self.basis.T * weights) @ self.basis / self.typical_length**2
 
-    @property
+    @cached_property
     def constant(self) -> np.ndarray:
         """The normal that gives every lifted point the score 1, and so row i 1 / lengths[i]."""
-        return np.linalg.lstsq(self.basis, np.eye(len(self.basis))[-1])[0]
-
-    def mapped(self, matrix: np.ndarray) -> Frame:
-        rows = self.rows @ matrix
-        lengths = row_norms(rows)
-        rows /= lengths[:, None]
-        return Frame(rows, self.lengths * lengths, self.basis @ matrix, self.centre, self.spread)
-
-    def whitened(self) -> Frame:
-        """Equal energy in every direction that the rows span; the others are dropped."""
-        energies, axes = np.linalg.eigh(self.rows.T @ self.rows)
-        if energies[0] > WELL_CONDITIONED * energies[-1]:
-            return self.mapped(axes / np.sqrt(energies))
-        blocks = np.array_split(self.rows, 1 + len(self.rows) // BLOCK_ROWS)
-        triangles = np.vstack([np.linalg.qr(block, mode="r") for block in blocks])
-        _, lengths, axes = np.linalg.svd(triangles, full_matrices=False)
-        spanned = lengths > 8 * EPSILON * np.sqrt(len(energies)) * lengths[0]
-        return self.mapped(axes[spanned].T / lengths[spanned])
+        return np.linalg.lstsq(self.basis, np.append(np.zeros(len(self.centre)), 1))[0]
 
     def focused(self, chosen: np.ndarray) -> Frame:
         """Whiten on the chosen rows alone: if they hug a hyperplane, their margins grow."""
         rows = self.rows[chosen]
         energies, axes = np.linalg.eigh(rows.T @ rows)
-        return self.mapped(axes / np.sqrt(energies + energies[-1] / GREATEST_STRETCH**2))
+        stretch = axes / np.sqrt(energies + energies[-1] / GREATEST_STRETCH**2)
+        rows = self.rows @ stretch
+        lengths = self.lengths * normalize(rows)
+        return replace(self, rows=rows, lengths=lengths, basis=self.basis @ stretch)
 
     def to_lifted(self, normals: np.ndarray) -> np.ndarray:
         """A normal, or one in each row, as it acts on the caller's lifted points."""

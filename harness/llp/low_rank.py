@@ -15,7 +15,7 @@ from harness.llp.bags import Bags
 from harness.llp.errors import NoCertificateError
 from harness.llp.frame import Frame
 from harness.llp.polish import polished_normals
-from harness.llp.sdp import count_violations, required_signs
+from harness.llp.sdp import count_violations, signed_pairs
 from harness.llp.starts import agreement_axes
 
 RANKS = (2, 8, 8, 16, 32)
@@ -47,8 +47,7 @@ def descend(bags: Bags, frame: Frame, start: np.ndarray) -> tuple[np.ndarray, np
 
     Returns A and its signed products.
     """
-    x, y = frame.rows[bags.first], frame.rows[bags.last]
-    y *= required_signs(bags)[:, None]
+    x, y = signed_pairs(bags, frame)
     products = np.zeros(len(bags))
 
     def loss(entries: np.ndarray) -> tuple[float, np.ndarray]:

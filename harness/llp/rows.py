@@ -41,10 +41,13 @@ def bags_from_rows(
     stated[owner] = proportions
     refuse(~(np.abs(proportions - 0.5) <= 0.5 + FLOAT32_SLACK), "which is not in [0, 1]")
     counts, positives = np.rint(proportions * sizes[owner]), np.rint(stated * sizes)
-    differs = "and also {other:.10g}: it must be the same in all its rows"
-    refuse(counts != positives[owner], differs)
     matched = reads_as(proportions, counts / sizes[owner])
-    refuse(~matched & (proportions != stated[owner]), differs)
+    # Two spellings of one count, such as 0.33 and 1/3, do not differ.
+    at_odds = np.bincount(owner, ~matched | (counts != positives[owner])) > 0
+    refuse(
+        at_odds[owner] & (proportions != stated[owner]),
+        "and also {other:.10g}: it must be the same in all its rows",
+    )
     refuse(~matched, "which no count of positive labels matches")
     return in_canonical_order(points, owner, sizes, positives.astype(int))
 
@@ -53,7 +56,8 @@ def number_bags(ids: Any) -> tuple[np.ndarray, list[Hashable]]:
     """The number of each row's bag, and the id of each number."""
     numbers: dict[Hashable, int] = {}
     try:
-        values = ids.tolist() if hasattr(ids, "tolist") else ids
+        # Plain Python values hash faster and print better, but NaT would become None.
+        values = ids.tolist() if isinstance(ids, np.ndarray) and ids.dtype.kind != "M" else ids
         owner = [numbers.setdefault(name, len(numbers)) for name in values]
     except TypeError as error:
         raise ValueError(f"bags must hold one hashable id for each row ({error}).") from error

@@ -45,21 +45,33 @@ def count_violations(bags: Bags, factor: np.ndarray) -> int:
     return int((required_signs(bags) != product_signs(bags, factor)).sum())
 
 
+def signed_pairs(bags: Bags, frame: Frame) -> tuple[np.ndarray, np.ndarray]:
+    """Rows x and ±y of each bag, signed so that the SDP asks for x'Ry > 0 in all of them."""
+    x, y = frame.rows[bags.first], frame.rows[bags.last]
+    y *= required_signs(bags)[:, None]
+    return x, y
+
+
+def rule_out(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> bool:
+    """Whether Σ weight·x'Ry is clearly negative for every R ⪰ 0, so that no R can be a solution."""
+    products = (x.T * weights.clip(min=0)) @ y
+    return bool(np.linalg.eigvalsh(products + products.T)[-1] < -1e-9 * weights.sum())
+
+
 def solve_sdp_with_cvxpy(bags: Bags) -> np.ndarray:
     """A checked factor from the reference form. The solver's status plays no part."""
-    signs = required_signs(bags)
+    bags.require_pairs()
     frame = Frame.of(bags.points)
-    entries = len(bags) * frame.rows.shape[1] ** 2
-    if entries > MAX_ENTRIES:
-        raise NoCertificateError(
-            f"This SDP has {entries:.1e} entries, and cvxpy is given at most {MAX_ENTRIES:.0e}."
-        )
     for _ in range(RESCALINGS):
-        x, y = frame.rows[bags.first], signs[:, None] * frame.rows[bags.last]
+        x, y = signed_pairs(bags, frame)
+        if rule_out(x, y, np.ones(len(bags))):
+            break
         root, weights = widest_products(x, y)
         factor = frame.to_lifted(root)
         if count_violations(bags, factor) == 0:
             return factor
+        if rule_out(x, y, weights):
+            break
         # Products scale as the margin squared, so small margins need magnifying.
         frame = frame.focused((weights >= 1e-3 * weights.max())[bags.owner])
     raise NoCertificateError("Found no solution of the SDP: the bags seem not to be satisfiable.")
@@ -70,6 +82,10 @@ def widest_products(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarra
     import cvxpy as cp
 
     k = x.shape[1]
+    if (entries := len(x) * k**2) > MAX_ENTRIES:
+        raise NoCertificateError(
+            f"This SDP has {entries:.1e} entries, and cvxpy is given at most {MAX_ENTRIES:.0e}."
+        )
     R, least = cp.Variable((k, k), PSD=True), cp.Variable()
     products = cp.sum(cp.multiply(x @ R, y), axis=1) >= least
     problem = cp.Problem(cp.Maximize(least), [products, cp.trace(R) == 1])

@@ -21,7 +21,7 @@ from harness.llp.sharpening import nearest_with_labels, sharpen
 
 Anchor = Callable[[], np.ndarray]  # the regularized fit, computed only if it is needed
 
-FEW_BAGS = 20  # per dimension
+FEW_BAGS = 12  # per dimension
 ROUNDINGS = 20
 
 

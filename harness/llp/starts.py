@@ -5,6 +5,7 @@ from scipy.linalg import eigh
 
 from harness.llp.bags import Bags
 from harness.llp.frame import Frame
+from harness.llp.sdp import signed_pairs
 
 
 def best_start(bags: Bags, frame: Frame) -> np.ndarray:
@@ -25,8 +26,7 @@ def mean_start(bags: Bags, frame: Frame) -> np.ndarray:
 
 def agreement_axes(bags: Bags, frame: Frame) -> np.ndarray:
     """For pairs, the eigenvectors of Σ ±xy', best first. This sums the SDP's constraints."""
-    x, y = frame.rows[bags.first], frame.rows[bags.last]
-    x[bags.is_split] *= -1
+    x, y = signed_pairs(bags, frame)
     products = x.T @ y
     return np.linalg.eigh(products + products.T)[1].T[::-1]
 
@@ -36,7 +36,7 @@ def spectral_starts(bags: Bags, frame: Frame) -> list[np.ndarray]:
 
     A known count ties a bag's points together along the true normal and in no other direction.
     So in large bags it is there that a bag's sum varies least, against the variance of one
-    point. The offset then makes the right number of points positive.
+    point.
     """
     if bags.at_most_pairs:
         axis = agreement_axes(bags, frame)[0]
@@ -44,6 +44,17 @@ def spectral_starts(bags: Bags, frame: Frame) -> list[np.ndarray]:
     sums = np.add.reduceat(frame.rows, bags.first) / np.sqrt(bags.sizes)[:, None]
     moments = frame.rows.T @ frame.rows + np.eye(frame.dimension) * 1e-9
     axis = eigh(sums.T @ sums, moments, subset_by_index=(0, 0))[1][:, 0]
+    return both_ways(bags, frame, axis)
+
+
+def principal_starts(bags: Bags, frame: Frame, n_axes: int) -> list[np.ndarray]:
+    """Cuts across the data's leading principal axes, which are the prior's softest directions."""
+    axes = np.linalg.eigh(frame.prior)[1].T[:n_axes]
+    return [start for axis in axes for start in both_ways(bags, frame, axis)]
+
+
+def both_ways(bags: Bags, frame: Frame, axis: np.ndarray) -> list[np.ndarray]:
+    """The axis and its opposite, each with the offset that gives the right number of positives."""
     scores, constant = frame.lengths * (frame.rows @ axis), frame.constant
     negatives = 1 - bags.positives.sum() / bags.sizes.sum()
     return [sign * axis - np.quantile(sign * scores, negatives) * constant for sign in (1, -1)]

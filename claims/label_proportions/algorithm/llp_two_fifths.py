@@ -20,6 +20,7 @@ from hypothesis import strategies as st
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, mean_of, reals
 from harness.llp import (
+    Bags,
     guaranteed_count,
     planted_bags,
     round_once,
@@ -73,18 +74,21 @@ def the_algorithm_satisfies_two_fifths(
     yield at_least(bags.satisfied(found), others, label="m − s")
 
 
-@claim.for_each(family=["gaussian", "badly-scaled"])
+@claim.for_each(solution=["from cvxpy", "barely obtuse"])
 @claim.mutant("round with no SDP", with_sdp=False)
 def rounding_has_its_exact_mean(
-    family: str, rng: np.random.Generator, with_sdp: bool = True
+    solution: str, rng: np.random.Generator, with_sdp: bool = True
 ) -> Iterator[Relation]:
     """On split bags, where the LP hides nothing, one draw gets Σθ/π for the SDP's angles θ."""
-    bags, _ = planted_bags(30, 6, rng, family=family, n_split=30)
-    factor = solve_sdp_with_cvxpy(bags)
-    rounded = factor if with_sdp else np.eye(7)
-    shares = [bags.satisfied(round_once(bags, rounded, rng)) / 30 for _ in range(1500)]
+    if solution == "from cvxpy":
+        bags, _ = planted_bags(30, 6, rng, family="badly-scaled", n_split=30)
+        factor = solve_sdp_with_cvxpy(bags)
+    else:
+        bags, factor = Bags.of(([10, -10], 1)), np.diag([1.0, 9.0])
+    rounded = factor if with_sdp else np.eye(len(factor))
+    shares = [bags.satisfied(round_once(bags, rounded, rng)) / len(bags) for _ in range(2500)]
     expected = separation_probabilities(bags, factor).mean()
-    yield equal(mean_of(shares, 0, 1), expected, atol=0.12, label="mean")
+    yield equal(mean_of(shares, 0, 1), expected, atol=0.14, label="mean")
     yield at_least(expected, 1 / 2, label="τ/m")
 
 

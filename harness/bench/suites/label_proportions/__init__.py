@@ -38,10 +38,11 @@ def score(problem: Problem, data: Bags | Splits, answer: Any) -> Score:
         violations = count_violations(data, answer)
         return Score(violations, "violated inequalities", correct=violations == 0)
     satisfied = data.satisfied(answer)
+    promised = task(problem) != "count" and data.at_most_pairs
     return Score(
         satisfied / len(data),
         "bags satisfied",
-        correct=task(problem) == "count" or satisfied >= guaranteed_count(len(data), data.n_split),
+        correct=not promised or satisfied >= guaranteed_count(len(data), data.n_split),
         higher_is_better=True,
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.llp import Bags, Halfspace, solve_monochromatic
 from harness.llp.frame import Frame
-from harness.llp.sdp import required_signs, square_root
+from harness.llp.sdp import signed_pairs, square_root
 
 ROUNDINGS = 100
 # The products need only be positive and are asked to reach 1, so a rough answer will do.
@@ -33,7 +33,7 @@ def feasible_root(x: np.ndarray, y: np.ndarray, solver: str, least_trace: bool) 
 
 def whitened_pairs(bags: Bags) -> tuple[Frame, np.ndarray, np.ndarray]:
     frame = Frame.of(bags.points)
-    return frame, frame.rows[bags.first], required_signs(bags)[:, None] * frame.rows[bags.last]
+    return frame, *signed_pairs(bags, frame)
 
 
 def plain_sdp(bags: Bags, solver: str) -> np.ndarray:

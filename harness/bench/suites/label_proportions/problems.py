@@ -1,4 +1,4 @@
-"""Planted and real bags. A problem's `task` says what is asked of a solver."""
+"""Planted and real bags. A problem's name says what is asked of a solver."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -54,7 +54,9 @@ def splits(name: str, size: int) -> Splits:
 
 
 def task(problem: Problem) -> str:
-    return problem.name.partition(":")[0]
+    """The word before the colon in the problem's name. A user's own problem is a "fit"."""
+    prefix = problem.name.partition(":")[0]
+    return prefix if prefix in ("SDP", "scale", "count", "held out") else "fit"
 
 
 def gaussian(task: str, d: int, m: int, profiles: tuple[str, ...]) -> Problem:

@@ -43,7 +43,7 @@ def learner(name: str, fit: Callable[[Bags], Halfspace], *tasks: str, ours: bool
 def in_cvxpy(name: str, sdp: Callable[..., Any], engine: str, step: str) -> Solver:
     def applies(problem: Problem) -> bool:
         return task(problem) == step and (
-            engine == "SCS" or problem.parameters["d"] <= CLARABEL_DIMENSIONS
+            engine == "SCS" or problem.parameters.get("d", 0) <= CLARABEL_DIMENSIONS
         )
 
     solve = partial(sdp, solver=engine)
