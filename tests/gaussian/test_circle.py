@@ -62,6 +62,11 @@ def test_perturbed_inputs_still_enclose_the_truth(seed, exponent):
     assert bracket.lower <= Fraction(1, 5) <= bracket.upper
 
 
+def test_a_witness_of_one_degree_less_proves_nothing_false():
+    lower, best = (best_circle_approximation(HALF_CIRCLE, degree) for degree in (2, 3))
+    assert bracket_circle_error(HALF_CIRCLE, best.polynomial, lower.witness).lower <= Fraction(1, 5)
+
+
 def test_norms_with_simple_double_and_antipodal_roots():
     sine = TrigPolynomial(np.zeros(4), np.array([0, 0, 0, 1.0]))
     assert float(circle_distance(ZERO, sine)) == pytest.approx(2 / math.pi, rel=1e-14)

@@ -70,6 +70,11 @@ def test_perturbed_inputs_still_enclose_the_truth(seed, exponent):
     assert bracket.lower <= SIGN_ERROR <= bracket.upper
 
 
+def test_a_witness_of_one_degree_less_proves_nothing_false():
+    lower, best = (best_grid_approximation(SIGN_OF_X, degree, cells=12) for degree in (2, 3))
+    assert bracket_grid_error(SIGN_OF_X, best.polynomial, lower.witness).lower <= SIGN_ERROR
+
+
 def test_an_unbounded_witness_is_refused():
     best = best_grid_approximation(SIGN_OF_X, 1, cells=8)
     with pytest.raises(ValueError, match="witness"):
