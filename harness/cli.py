@@ -2,6 +2,7 @@
 
 import click
 
+from harness.commands.approx import approx
 from harness.commands.bench import bench
 from harness.commands.catalogue import list_claims, show
 from harness.commands.new import new
@@ -19,5 +20,5 @@ def main() -> None:
     """
 
 
-for command in (verify, list_claims, show, new, replay, bench, report):
+for command in (verify, list_claims, show, new, replay, bench, report, approx):
     main.add_command(command)

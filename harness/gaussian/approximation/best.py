@@ -124,10 +124,6 @@ def _with_bounds(
 ) -> BestApproximation[Any]:
     with ctx.workprec(model.bits):
         sharp = upper - lower <= CERTIFIED_WIDTH * lower
-        error = (
-            float((lower + upper) / 2)
-            if sharp
-            else min(max(best.error, float(lower)), float(upper))
-        )
+        error = float(upper) if sharp else min(max(best.error, float(lower)), float(upper))
         certified = sharp or upper <= NEGLIGIBLE * model.scale
     return replace(best, error=error, bounds=(lower, upper), certified=certified)

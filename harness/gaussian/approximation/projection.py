@@ -2,18 +2,15 @@
 
 from flint import arb, arb_poly, ctx
 
-from harness.gaussian.approximation.functions.model import Cell, Model
+from harness.gaussian.approximation.functions.model import Model
 from harness.gaussian.approximation.moments import cell_moments, hermite_moments, precision
 
 
-def hermite_coefficients(model: Model, degree: int, stretch: int = 1) -> tuple[arb, ...]:
-    """Balls around the model's coefficients on h_k(√stretch·x), for k = 0..degree."""
+def hermite_coefficients(model: Model, degree: int) -> tuple[arb, ...]:
+    """Balls around the model's E[f·h_k] for k = 0..degree."""
     with ctx.workprec(precision(degree, 2 * model.bits)):
-        dilation = arb(stretch).sqrt()
-        tolerance, total = model.tolerance * arb((1, -model.bits)), arb_poly()
-        for *places, q in model.cells:
-            cell = Cell(*(x * dilation for x in places), q(arb_poly([0, 1 / dilation])))
-            total += arb_poly(cell_moments(cell, degree, tolerance))
+        tolerance = model.tolerance * arb((1, -model.bits))
+        total = sum(arb_poly(cell_moments(cell, degree, tolerance)) for cell in model.cells)
         return tuple(hermite_moments([total[k] for k in range(degree + 1)], arb(1)))
 
 

@@ -1,6 +1,7 @@
 """What a best approximation consists of."""
 
 from dataclasses import dataclass, field
+from decimal import ROUND_CEILING, ROUND_FLOOR, Context
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -66,3 +67,16 @@ class BestApproximation(Generic[Witness]):
     def upper(self) -> float:
         """A float that is at least the best error."""
         return 0.0 if self.bounds[1].is_zero() else float_bounds(self.bounds[1])[1]
+
+    def decimal_bounds(self, digits: int = 18) -> tuple[str, str]:
+        """The bounds as decimals of this many digits, rounded outward."""
+        lower, upper = self.bounds
+        return _decimal(lower, Context(digits, ROUND_FLOOR)), _decimal(
+            upper, Context(digits, ROUND_CEILING)
+        )
+
+
+def _decimal(x: arb, context: Context) -> str:
+    if not x.is_finite():
+        return "Infinity"
+    return format(context.divide(int(x.fmpq().p), int(x.fmpq().q)), "g")

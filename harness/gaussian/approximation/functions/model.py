@@ -14,7 +14,7 @@ from typing import NamedTuple
 from flint import arb, arb_poly, ctx
 
 from harness.gaussian.approximation.functions.expression import Expression
-from harness.gaussian.approximation.functions.pieces import pieces
+from harness.gaussian.approximation.functions.pieces import pieces, zeros
 from harness.gaussian.approximation.functions.ranges import (
     INFINITY,
     Interval,
@@ -28,6 +28,7 @@ from harness.gaussian.balls import ball_density
 
 MAX_CELLS = 10_000
 MIN_SCALE, MAX_SCALE = 1e-200, 1e250
+_INTEGRABLE_DECAY = 2**-9.5  # lets |x|^(−1/2) through
 _PROBES = [side * 0.31 * 1.6**k for k in range(12) for side in (-1, 1)]
 
 
@@ -129,6 +130,7 @@ def _taylor_cells(
     f: Expression, domain: Interval, norm: int, tolerance: arb, bits: int
 ) -> Iterator[tuple[Cell, arb]]:
     """Bisect until a constant, or a Taylor polynomial with Lagrange's remainder, is close enough."""
+    _refuse_poles(f, domain, norm)
     pending = [domain]
     for _ in range(2 * MAX_CELLS):
         if not pending:
@@ -136,7 +138,7 @@ def _taylor_cells(
         part = pending.pop()
         fitted = _taylor_cell(f, part, tolerance / _mass(*part).root(norm), bits // 3)
         if fitted is None and part.high - part.low < arb((1, -bits)):
-            fitted = _singular_cell(f, part, norm, tolerance, bits)
+            fitted = _singular_cell(f, part, norm, tolerance)
         if fitted is None:
             pending += [Interval(part.middle, part.high), Interval(part.low, part.middle)]
         else:
@@ -165,17 +167,34 @@ def _taylor_cell(
 
 
 def _singular_cell(
-    f: Expression, part: Interval, norm: int, tolerance: arb, bits: int
+    f: Expression, part: Interval, norm: int, tolerance: arb
 ) -> tuple[Cell, arb] | None:
     """Give up on a proof in a tiny cell where f has no bound, once it seems to carry no weight."""
     if value_range(f, part).magnitude.is_finite():
         return None
-    width = part.high - part.low
-    if abs(value_at(f, part.middle)) * width.root(norm) <= tolerance:
-        return _fit(part, part.middle, [], INFINITY)
-    if width < arb((1, -2 * norm * bits - 32)):
-        raise ValueError(
-            f"the function is not {integrable(norm)} near x = {round(float(part.middle), 9) + 0:.6g},"
-            " or too nearly so"
-        )
-    return None
+    if abs(value_at(f, part.middle)) * (part.high - part.low).root(norm) > tolerance:
+        return None
+    return _fit(part, part.middle, [], INFINITY)
+
+
+def _refuse_poles(f: Expression, domain: Interval, norm: int) -> None:
+    """Refuse f if, near a zero of a denominator, |f|^norm grows about as fast as 1/distance."""
+    if value_range(f, domain).magnitude.is_finite():
+        return
+    for zero in (zero for u in _denominators(f) for zero in zeros(u, domain)):
+        for side in -1, 1:
+            steps = [arb((side, -k)) for k in (20, 40)]
+            if domain.low < zero.middle + steps[0] < domain.high:
+                far, near = (abs(value_at(f, zero.middle + h)) * abs(h).root(norm) for h in steps)
+                if near > far * _INTEGRABLE_DECAY ** (1 / norm) or not near.is_finite():
+                    raise ValueError(
+                        f"the function is not {integrable(norm)} near"
+                        f" x = {round(float(zero.middle), 9) + 0:.6g}, or too nearly so"
+                    )
+
+
+def _denominators(f: Expression) -> Iterator[Expression]:
+    if f.op == "power" and value_at(f.args[1], arb(0)) < 0:
+        yield f.args[0]
+    for arg in f.args:
+        yield from _denominators(arg)

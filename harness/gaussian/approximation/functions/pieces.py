@@ -68,7 +68,7 @@ def _by_sign(
             return pieces(positive if value > 0 else otherwise, gap)
         return [Piece(gap, None)]
 
-    return _between(_zeros(u, domain), domain, choose)
+    return _between(zeros(u, domain), domain, choose)
 
 
 def _by_integer_part(u: Expression, domain: Interval) -> list[Piece]:
@@ -81,7 +81,7 @@ def _by_integer_part(u: Expression, domain: Interval) -> list[Piece]:
         level = value_at(u, gap.middle).floor().unique_fmpz()
         return [Piece(gap, None if level is None else number(int(level)))]
 
-    return _between([zero for k in levels for zero in _zeros(u - k, domain)], domain, choose)
+    return _between([zero for k in levels for zero in zeros(u - k, domain)], domain, choose)
 
 
 def _between(
@@ -99,7 +99,7 @@ def _between(
     return found
 
 
-def _zeros(u: Expression, domain: Interval) -> list[Interval]:
+def zeros(u: Expression, domain: Interval) -> list[Interval]:
     """Narrow intervals that together hold every zero of u in the domain."""
     if not u.varies:
         return []

@@ -7,7 +7,7 @@ when u ranges widely.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from flint import arb
+from flint import arb, arb_poly
 
 from harness.gaussian.approximation.functions.expression import Expression
 
@@ -55,12 +55,7 @@ def value_at(f: Expression, x: arb) -> arb:
 def value_range(f: Expression, domain: Interval) -> Interval:
     """An interval that holds f(x) for every x in the domain at which f is defined."""
     if f.op == "polynomial":
-        *lower, leading = f.polynomial.coeffs() or [0]
-        value = around(arb(leading))
-        for coefficient in reversed(lower):
-            value = _product(value, domain)
-            value = around(value.low + coefficient, value.high + coefficient)
-        return value
+        return _polynomial_range(arb_poly(f.polynomial), domain)
     if f.op == "where":
         return around(*(end for way in branches(f, domain) for end in value_range(way, domain)))
     if not f.args:
@@ -98,6 +93,16 @@ def branches(choice: Expression, domain: Interval) -> tuple[Expression, ...]:
     selector, positive, otherwise = choice.args
     low, high = value_range(selector, domain)
     return (positive,) if low > 0 else (otherwise,) if high <= 0 else (positive, otherwise)
+
+
+def _polynomial_range(p: arb_poly, domain: Interval) -> Interval:
+    if p.degree() > 1 and domain.high - domain.low < 1:  # centred, it is sharp near multiple roots
+        p, domain = p(arb_poly([domain.middle, 1])), around(domain.ball - domain.middle)
+    value = around(p[max(p.degree(), 0)])
+    for coefficient in reversed(p.coeffs()[:-1]):
+        value = _product(value, domain)
+        value = around(value.low + coefficient, value.high + coefficient)
+    return value
 
 
 def _product(u: Interval, v: Interval) -> Interval:

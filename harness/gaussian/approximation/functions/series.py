@@ -1,9 +1,13 @@
 """Taylor coefficients, in Arb, of an expression that does not switch."""
 
+from itertools import takewhile
+
 from flint import arb, arb_poly, arb_series, ctx
 
 from harness.gaussian.approximation.functions.expression import Expression
 from harness.gaussian.approximation.functions.ranges import value_at
+
+_MAX_REMOVABLE_ORDER = 6
 
 
 def taylor(f: Expression, x: arb, count: int) -> list[arb]:
@@ -36,9 +40,14 @@ def as_polynomial(f: Expression) -> arb_poly | None:
 
 def _series(f: Expression, x: arb, count: int) -> arb_series:
     if f.op == "polynomial":
-        return arb_series(arb_poly(f.polynomial)(arb_poly([x, 1])).coeffs()[:count], prec=count)
+        centered = arb_poly(f.polynomial)(arb_poly([x.mid(), 1]))  # sharp near multiple roots
+        return arb_series(centered(arb_poly([arb(0, x.rad()), 1])).coeffs()[:count], prec=count)
     if not f.varies:
         return arb_series([value_at(f, x)], prec=count)
+    if x.contains(0) and (order := _removable_order(f)):
+        # The coefficients of u/xᵐ are divided differences of u, which the ball's own enclose.
+        top, bottom = (taylor(u, x, count + order)[order:] for u in (f.args[0], f.args[1].args[0]))
+        return arb_series(top, prec=count) * arb_series(bottom, prec=count).inv()
     u = _series(f.args[0], x, count)
     match f.op:
         case "add":
@@ -50,6 +59,15 @@ def _series(f: Expression, x: arb, count: int) -> arb_series:
         case "power":
             return (_series(f.args[1], x, count) * u.log()).exp()
     return getattr(u, f.op)()
+
+
+def _removable_order(f: Expression) -> int:
+    """The order of a zero at the origin that cancels in the quotient f, as in sin(x)/x."""
+    if not (f.op == "mul" and f.args[1].op == "power" and f.args[1].args[1].integer == -1):
+        return 0
+    bottom = taylor(f.args[1].args[0], arb(0), _MAX_REMOVABLE_ORDER)
+    order = len(list(takewhile(arb.is_zero, bottom)))
+    return order if order and all(map(arb.is_zero, taylor(f.args[0], arb(0), order))) else 0
 
 
 def _natural_power(u: arb_series, n: int) -> arb_series:

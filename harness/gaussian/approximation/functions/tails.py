@@ -46,8 +46,8 @@ def window(f: Expression, norm: int, tolerance: arb, start: float) -> tuple[int,
 
     if any(matters(MAX_WINDOW * 4**k) for k in range(40)):
         raise ValueError(
-            f"the function is not {integrable(norm)} under the Gaussian, or too nearly so: "
-            f"it still carries weight beyond |x| = {MAX_WINDOW}"
+            f"the function is not {integrable(norm)} under the Gaussian, "
+            f"or has weight beyond the limit of |x| = {MAX_WINDOW}"
         )
     return math.ceil(1.2 * max(filter(matters, widths), default=widths[0])), INFINITY
 

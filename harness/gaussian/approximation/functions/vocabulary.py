@@ -141,6 +141,7 @@ _SPELLINGS: dict[str, Callable[..., Expression]] = {
     "log10": lambda u: log(u) / log(number(10)),
     "sin": lambda u: sin(u),
     "cos": lambda u: cos(u),
+    "sinc": lambda u: sin(u) / u,
     "tan": lambda u: sin(u) / cos(u),
     "atan arctan": lambda u: atan(u),
     "sinh": lambda u: (exp(u) - exp(-u)) / 2,

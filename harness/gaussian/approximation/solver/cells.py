@@ -24,7 +24,7 @@ _CELLS_PER_WAVELENGTH = 6
 _MARGIN = 3  # past the turning point, where one cell then reaches to infinity
 _NEGLIGIBLE = 1e-18
 _MAX_SCALING_STEPS = 25
-_FRACTIONAL = 1e-4
+_INTERIOR = 0.9999
 
 
 @dataclass(frozen=True)
@@ -55,19 +55,19 @@ class Cells:
             cuts = np.union1d(cuts, panels.sign_changes(problem.target, problem.jumps).nodes)
         return cls.between(problem, cuts)
 
-    def refined(self, problem: Problem, witness: Array) -> Cells:
-        """Split the cells in and around which the witness passes from one sign to the other."""
-        changes = np.abs(np.diff(witness)) > _FRACTIONAL
-        parts = np.where(changes[:-1] | changes[1:], 4, 1)
+    def refined(self, problem: Problem, nodes: Array) -> Cells:
+        """Split the cells that hold the nodes, and their neighbours."""
+        holders = np.searchsorted(self.cuts, nodes)[:, None] + [-2, -1, 0]
+        parts = np.where(np.isin(np.arange(len(self.cuts) - 1), holders), 4, 1)
         return self.between(problem, subdivide(self.cuts, parts))
 
-    def witness_of_zero(self) -> Array | None:
-        """A witness that proves the zero polynomial best, if affine scaling finds one.
+    def witness_of_zero(self, start: Array) -> Array | None:
+        """A witness that proves the zero polynomial best, if affine scaling finds one from `start`.
 
         It must be the target's sign, and is free to cancel the moments where the target vanishes.
         """
         free = np.abs(self.targets) < _NEGLIGIBLE
-        witness = np.where(free, 0, np.sign(self.targets))
+        witness = np.where(free, _INTERIOR * start, np.sign(self.targets))
         rows = self.moments[free]
         widths = np.abs(rows).sum(axis=1) + _NEGLIGIBLE
         for _ in range(_MAX_SCALING_STEPS if free.any() else 0):

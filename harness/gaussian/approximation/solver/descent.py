@@ -66,9 +66,9 @@ def assess(problem: Problem, coefficients: Array) -> Iterate:
     )
 
 
-def descend(problem: Problem, start: Array) -> Iterate | None:
+def descend(problem: Problem, point: Iterate) -> Iterate | None:
     """The minimum, or None if the error is not smooth enough there for Newton's method."""
-    point, damping = assess(problem, start), 1.0
+    damping = 1.0
     for _ in range(_MAX_STEPS):
         size, noise = np.linalg.norm(point.moments), _ROUNDING / point.error
         if size < noise:

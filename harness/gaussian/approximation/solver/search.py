@@ -1,9 +1,11 @@
 """The steps of the L1 solver, in order."""
 
+from dataclasses import replace
+
 import numpy as np
 from flint import arb, arb_poly, ctx
 
-from harness.gaussian.approximation.functions.model import Model
+from harness.gaussian.approximation.functions.model import Cell, Model
 from harness.gaussian.approximation.polynomial import Polynomial
 from harness.gaussian.approximation.projection import hermite_coefficients
 from harness.gaussian.approximation.solver.basis import Array, basis_values
@@ -62,35 +64,46 @@ def _first_guess(model: Model, panels: Panels, basis: Array) -> tuple[Polynomial
     nearest = min([*formulas, arb_poly()], key=distance)
     start = Polynomial(base=nearest, bits=2 * model.bits)
     if remainder < _CANCELLATION * distance(nearest):
-        start = Polynomial(hermite_coefficients(model, degree, stretch=2), bits=2 * model.bits)
+        start = Polynomial(hermite_coefficients(_stretched(model), degree), bits=2 * model.bits)
     return start, panels.residual(model, start.exact) if start.exact.length() else target
+
+
+def _stretched(model: Model) -> Model:
+    """The model of f(x/√2), whose Hermite coefficients are those of f on h_k(√2x)."""
+    with ctx.workprec(4 * model.bits):
+        factor, cells = arb(2).sqrt(), []
+        for low, high, center, q in model.cells:
+            stretched = arb_poly([c.mid() for c in q(arb_poly([0, 1 / factor])).coeffs()])
+            low, high, center = ((x * factor).mid() for x in (low, high, center))
+            cells.append(Cell(low, high, center, stretched))
+    return replace(model, cells=tuple(cells))
 
 
 def _improve(problem: Problem, start: Polynomial, unit: arb) -> Solution:
     """Fit on cells and descend from there; where that fails, refine the cells and try again."""
-    exact, cells = problem.panels.exact, Cells.uniform(problem)
-    coefficients = np.zeros(problem.degree + 1)
-    cuts, witness = np.zeros(0), np.zeros(1)
+
+    def solution(coefficients: Array, error: float, edges: Array, values: Array) -> Solution:
+        p = start.plus(coefficients, unit) if coefficients.any() else start
+        exact_edges = problem.panels.exact(edges)
+        return Solution(p, float(unit * error), exact_edges, tuple(values.clip(-1, 1).tolist()))
+
+    cells, zero = Cells.uniform(problem), np.zeros(problem.degree + 1)
+    found = Solution(start, float(unit))
     for gap in [_WARM_GAP] + [_FINE_GAP] * _MAX_REFINEMENTS:
         try:
             fit = least_absolute_deviations(cells.moments, cells.targets, tolerance=gap)
         except CertificationError:
             break
-        coefficients, cuts, witness = fit.coef, cells.cuts, fit.dual
-        if fit.loss > 1 - 2 * _WARM_GAP and (proof := cells.witness_of_zero()) is not None:
-            error = float(unit * (proof @ cells.targets))
-            return Solution(start, error, exact(cuts), tuple(proof.tolist()))
-        if best := descend(problem, coefficients):
-            return Solution(
-                start.plus(best.coefficients, unit),
-                float(unit * best.error),
-                exact(best.nodes),
-                tuple(best.signs.tolist()),
-                tuple(np.flatnonzero(np.isfinite(best.slopes)).tolist()),
+        if fit.loss > 1 - 2 * gap and (proof := cells.witness_of_zero(fit.dual)) is not None:
+            return solution(zero, proof @ cells.targets, cells.cuts, proof)
+        point = assess(problem, fit.coef)
+        if best := descend(problem, point):
+            roots = tuple(np.flatnonzero(np.isfinite(best.slopes)).tolist())
+            return replace(
+                solution(best.coefficients, best.error, best.nodes, best.signs), roots=roots
             )
-        if gap == _FINE_GAP:
-            cells = cells.refined(problem, witness)
-    error = float(unit * assess(problem, coefficients).error)
-    return Solution(
-        start.plus(coefficients, unit), error, exact(cuts), tuple(np.clip(witness, -1, 1).tolist())
-    )
+        found = solution(fit.coef, point.error, cells.cuts, fit.dual)
+        if point.error - fit.dual @ cells.targets < 10 * _FINE_GAP * point.error:
+            break
+        cells = cells.refined(problem, point.nodes)
+    return found

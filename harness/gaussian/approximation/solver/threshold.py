@@ -5,6 +5,8 @@ orthogonality, and the best polynomial interpolates f at them: by Rolle's theore
 other root.
 """
 
+from itertools import pairwise
+
 import numpy as np
 from flint import arb
 from scipy.special import ndtr, roots_hermite
@@ -33,7 +35,7 @@ def single_jump(model: Model) -> tuple[arb, arb, arb] | None:
         return None
     changes = [
         (after.low, before.polynomial[0], after.polynomial[0])
-        for before, after in zip(cells, cells[1:], strict=False)
+        for before, after in pairwise(cells)
         if before.polynomial[0] != after.polynomial[0]
     ]
     return changes[0] if len(changes) == 1 else None
@@ -61,7 +63,7 @@ def solve_threshold(jump: arb, before: arb, after: arb, degree: int, bits: int) 
     edges = [jump if j == pinned else arb(x) for j, x in enumerate(nodes.tolist())]
     return Solution(
         Polynomial((level,), bits=bits).plus(coefficients, height),
-        abs(float(height) * (signs[lighter] @ ends[lighter])),
+        abs(float(height) * float(signs[lighter] @ ends[lighter])),
         tuple(edges),
         tuple(signs.tolist()),
         tuple(free.tolist()) if target.any() else (),  # else a constant is best
