@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from harness.checks.domains import Domain, Integers
+from harness.checks.domains import Domain, Integers, as_float
 
 # How far the optimizer goes where a domain has no bound.
 HORIZON = 1e6
@@ -52,7 +52,10 @@ class Box:
         return np.minimum(np.maximum(x, self.low), self.high)
 
     def coordinates(self, points: Mapping[str, Any]) -> np.ndarray:
-        return np.concatenate([np.asarray(points[name], float).ravel() for name in self.domains])
+        parts = (
+            points[n].ravel() if d.shape else as_float(points[n]) for n, d in self.domains.items()
+        )
+        return np.hstack(list(parts))
 
     def points(self, x: np.ndarray) -> dict[str, Any]:
         parts = zip(self.domains.items(), self._slices, strict=True)

@@ -137,10 +137,12 @@ class Check:
         given = dict.fromkeys([*names, *self.fixed])
         if "rng" in given:
             raise ClaimError("the harness supplies `rng`; give it no value")
-        if unknown := [name for name in given if name not in self.signature.parameters]:
+        parameters = self.signature.parameters
+        unknown = [name for name in given if name not in parameters]
+        if unknown and all(p.kind is not p.VAR_KEYWORD for p in parameters.values()):
             raise ClaimError(
                 f"unknown keyword {unknown[0]!r}: {self.function.__name__} takes "
-                + (", ".join(self.signature.parameters) or "no parameters")
+                + (", ".join(parameters) or "no parameters")
             )
         try:
             self.signature.bind(**given, **({"rng": None} if self.takes_rng else {}))

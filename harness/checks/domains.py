@@ -33,7 +33,7 @@ class Domain(st.SearchStrategy[Any]):
     def __init__(self, lo: Any, hi: Any) -> None:
         super().__init__()
         self.lo, self.hi = lo, hi
-        self.low, self.high = float(lo), float(hi)
+        self.low, self.high = as_float(lo), as_float(hi)
         if not (self.low <= self.high and self.low < math.inf and self.high > -math.inf):
             raise ClaimError(f"{self!r} is empty: the lower bound comes first")
 
@@ -109,7 +109,7 @@ class Integers(Domain):
 
     @cached_property
     def points(self) -> st.SearchStrategy[int]:
-        return st.integers(*(b if math.isfinite(b) else None for b in (self.lo, self.hi)))
+        return st.integers(*(b if abs(b) < math.inf else None for b in (self.lo, self.hi)))
 
     def nearest(self, coordinates: np.ndarray) -> int:
         return min(max(round(float(coordinates[0])), self.lo), self.hi)
@@ -171,6 +171,14 @@ class Arrays(Domain):
     def contains(self, point: Any) -> bool:
         array = np.asarray(point, dtype=float)
         return array.shape == self.shape and self.low <= array.min() <= array.max() <= self.high
+
+
+def as_float(number: Any) -> float:
+    """The nearest float, also of an exact number beyond their range."""
+    try:
+        return float(number)
+    except OverflowError:
+        return sys.float_info.max if number > 0 else -sys.float_info.max
 
 
 def exactly(number: Any) -> sympy.Expr:

@@ -1,8 +1,11 @@
 """What a check returns: two values and how they should compare."""
 
+import dis
 import math
 import sys
 from dataclasses import dataclass
+from functools import lru_cache
+from types import CodeType
 from typing import Any, Literal, NoReturn
 
 import numpy as np
@@ -40,8 +43,17 @@ def _relate(a: Any, symbol: Symbol, b: Any, atol: Any, rtol: float, label: str |
         if not 0 <= float(tolerance) < math.inf:
             raise ClaimError(f"{name} must be finite and at least 0, not {tolerance}")
     caller = sys._getframe(2)
+    if _is_discarded(caller.f_code, caller.f_lasti):
+        raise ClaimError("this relation is never judged: return or yield it")
     origin = (caller.f_code.co_filename, caller.f_lineno, caller.f_lasti)
     return Relation(a, symbol, b, atol, rtol, None if label is None else str(label), origin)
+
+
+@lru_cache(maxsize=1024)
+def _is_discarded(code: CodeType, call_offset: int) -> bool:
+    """Whether the call is a statement of its own, as when an author forgets `yield`."""
+    following = next(step for step in dis.get_instructions(code) if step.offset > call_offset)
+    return following.opname == "POP_TOP"
 
 
 def at_most(

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
 
 import hypothesis
+import numpy as np
 from hypothesis import HealthCheck, Phase, Verbosity
 from hypothesis import strategies as st
 from hypothesis.errors import Flaky, Unsatisfiable
@@ -17,6 +18,20 @@ from harness.checks.trial import Settled, Trial
 
 ATTEMPTS_PER_CASE = 5
 MOST_TARGETS = 4
+
+# No deadline: a first import is slow. No derandomizing: CI would ignore the seed.
+_SETTINGS = hypothesis.settings(
+    hypothesis.settings.get_profile("default"),
+    deadline=None,
+    database=None,
+    derandomize=False,
+    phases=[Phase.generate, Phase.target, Phase.shrink],
+    report_multiple_bugs=False,
+    suppress_health_check=list(HealthCheck),
+    verbosity=Verbosity.quiet,
+)
+
+T = TypeVar("T")
 
 
 class _Enough(BaseException):
@@ -48,7 +63,7 @@ class Sampler:
         position = next((i for i, case in self.history.items() if case is found.case), None)
         if position is None:
             return found
-        rehearsal = Trial(self.trial.check, self.trial.rng.bit_generator.seed_seq, is_mutant=True)  # type: ignore[arg-type]
+        rehearsal = Trial(self.trial.check, np.random.SeedSequence(0), is_mutant=True)
         rehearsal.patience = position + 1
 
         def visit(case: Case) -> list[Finding]:
@@ -68,19 +83,8 @@ class Sampler:
     def _walk(self, visit: Callable[[Case], list[Finding]], most_attempts: int) -> None:
         self.attempts = 0
 
-        # No deadline: a first import is slow. No derandomizing: CI would ignore the seed.
         @hypothesis.seed(self.seed)
-        @hypothesis.settings(
-            hypothesis.settings.get_profile("default"),
-            max_examples=self.cases,
-            deadline=None,
-            database=None,
-            derandomize=False,
-            phases=[Phase.generate, Phase.target, Phase.shrink],
-            report_multiple_bugs=False,
-            suppress_health_check=list(HealthCheck),
-            verbosity=Verbosity.quiet,
-        )
+        @hypothesis.settings(_SETTINGS, max_examples=self.cases)
         @hypothesis.given(st.data())
         def walk(data: st.DataObject) -> None:
             self.attempts += 1  # before drawing, which a filter can abandon
@@ -93,6 +97,19 @@ class Sampler:
 
         with _without_local_constants(), suppress(_Enough, Unsatisfiable):
             walk()
+
+
+def inside_a_test(work: Callable[[], T]) -> T:
+    """Call `work` once, where hypothesis allows `note` and `event` in the optimizer's cases too."""
+    results = []
+
+    @hypothesis.settings(_SETTINGS, max_examples=1, phases=[Phase.generate])
+    @hypothesis.given(st.none())
+    def once(_: None) -> None:
+        results.append(work())
+
+    once()
+    return results[0]
 
 
 def _draw(check: Check, data: st.DataObject) -> Case:

@@ -16,6 +16,7 @@ from harness.checks import display, storage
 from harness.checks.check import Check, Mutant
 from harness.checks.evaluation import Finding
 from harness.checks.mistakes import explain
+from harness.checks.sampling import inside_a_test
 from harness.checks.search import DEFAULT_CASES, given_case, search, try_cases
 from harness.checks.trial import Settled, Trial
 from harness.results import CheckResult, Counterexample, MutantResult, Verdict, weakest
@@ -43,16 +44,19 @@ def run_check(claim_id: str, name: str, check: Check, seed: int, scale: float = 
     started, result = time.perf_counter(), outline(name, check)
     seeds = np.random.SeedSequence([seed, zlib.crc32(f"{claim_id}:{name}".encode())])
     cases = max(1, round((check.cases or DEFAULT_CASES) * scale))
-    try:
-        check.validate()
-        with _quietly():
-            result = _with_outcome(result, Trial(check, seeds, is_mutant=False), cases)
-            if result.verdict not in (Verdict.FAIL, Verdict.ERROR):
-                result = _with_mutants(result, check, seeds, cases)
-    except Exception as error:
-        message = explain(error, check.path, check.location)
-        result = replace(result, verdict=Verdict.ERROR, message=message)
-    return replace(result, seconds=round(time.perf_counter() - started, 4))
+
+    def work() -> CheckResult:
+        try:
+            check.validate()
+            own = _with_outcome(result, Trial(check, seeds, is_mutant=False), cases)
+            broken = own.verdict in (Verdict.FAIL, Verdict.ERROR)
+            return own if broken else _with_mutants(own, check, seeds, cases)
+        except Exception as error:
+            return replace(result, message=explain(error, check.path, check.location))
+
+    with _quietly():
+        finished = inside_a_test(work) if check.kind == "for_all" else work()
+    return replace(finished, seconds=round(time.perf_counter() - started, 4))
 
 
 def replay_case(name: str, check: Check, stored: Mapping[str, Any]) -> CheckResult:
@@ -65,14 +69,19 @@ def replay_case(name: str, check: Check, stored: Mapping[str, Any]) -> CheckResu
             return replace(result, verdict=Verdict.WEAK, message=f"not tried: {problems[0]}")
     except Exception as error:
         return replace(result, message=f"the stored case cannot be read: {error!r}")
-    with _quietly(), suppress(Settled):
-        try_cases(trial, "examples", [case])
+
+    def work() -> None:
+        with suppress(Settled):
+            try_cases(trial, "examples", [case])
+
+    with _quietly():
+        inside_a_test(work)
     return _summarized(result, trial, trial.counterexample())
 
 
 @contextmanager
 def _quietly() -> Iterator[None]:
-    # Hypothesis objects to `assume` in the optimizer's cases, and NumPy to values judged anyway.
+    # Hypothesis objects to `assume` in a listed case, and NumPy to values judged anyway.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", HypothesisWarning)
         warnings.simplefilter("ignore", RuntimeWarning)

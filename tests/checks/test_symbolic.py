@@ -29,6 +29,10 @@ TRUE = {
     "a root on the half-line": (HALF_LINE, lambda x: equal(sp.sqrt(x**2), x)),
     "a sum": (integers(1, math.inf), lambda x: equal(sp.Sum(2 * k - 1, (k, 1, x)), x**2)),
     "an integral": (reals(1, 2), lambda x: equal(sp.Integral(k**2, (k, 0, x)), x**3 / 3)),
+    "a square root": (HALF_LINE, lambda x: at_most(sp.sqrt(x), (1 + x) / 2)),
+    "by bisection": (reals(0, 9), lambda x: at_most(x * sp.exp(-x), Rational(37, 100))),
+    "degree 60": (reals(-1, 1), lambda x: at_most(sp.chebyshevt(30, x) ** 2, 1)),
+    "beside a pole": (HALF_LINE, lambda x: at_least(x + 1 / x, 2)),
     "within atol": (UNIT, lambda x: equal(x**2, x, atol=Rational(1, 4))),
     "a matrix": (R, lambda x: equal(sp.Matrix([[1, x], [0, 1]]) ** 2, sp.Matrix([[1, 2 * x], [0, 1]]))),
 }  # fmt: skip
@@ -36,6 +40,8 @@ TRUE = {
 FALSE = {
     "is_negative is None": (R, lambda x: at_least(x**2 - 3 * x + 1, 0)),
     "a narrow dip": (R, lambda x: at_least((7 * x - 3) ** 2, Rational(1, 10**60))),
+    "degree 43": (reals(-1, 1), lambda x: at_most(sp.chebyshevt(41, x) * (1000 - x**2), Rational(999_99, 100))),
+    "just inside an end": (reals(1, 2), lambda x: at_least((x - 1) * (1000 * x - 1001), 0)),
     "far away": (R, lambda x: at_most(x**3, 10**30 * x**2 + 1)),
     "touching at a root": (R, lambda x: less_than(0, (x**2 - 2) ** 2)),
     "touching at a cubic root": (R, lambda x: less_than(0, (x**3 - x - 1) ** 2)),
@@ -85,7 +91,7 @@ def test_a_witness_respects_the_assumptions_of_ones_own_symbol(claim, run):
 
 
 def test_no_proof_and_no_witness_is_undecided(claim, run):
-    claim.check(x=reals(0, 1))(lambda x: at_most(sp.sin(sp.tan(x)), sp.tan(sp.sin(x)) + 1))
+    claim.check(n=integers(0, 10**9))(lambda n: at_most(sp.sin(n), 2**n - 1))
     assert run().verdict == "undecided"
 
 
@@ -142,3 +148,11 @@ def test_polynomials_with_known_roots_are_decided(roots, lo, strict):
     least = min(math.prod(lo + step / 2 - root for root in roots) for step in range(5))
     holds = least > 0 if strict else least >= 0
     assert verify(claim, raises=False).verdict == ("pass" if holds else "fail")
+
+
+def test_a_dip_that_search_misses_is_not_proved_away(claim, run):
+    @claim.check(x=UNIT)
+    def needle(x):
+        return at_least(1 - 2 * sp.exp(-(10**20) * (x - 1 / sp.pi) ** 2), 0)
+
+    assert run().verdict in ("undecided", "fail")

@@ -7,6 +7,7 @@ from fractions import Fraction
 import numpy as np
 import pytest
 import sympy as sp
+from hypothesis import note
 from hypothesis import strategies as st
 from scipy.special import ndtr
 
@@ -389,3 +390,21 @@ def test_the_optimizer_moves_through_integers_and_fractions(claim):
     )
     claim.for_all(x=reals(1e-9, 1e9))(lambda x: at_least(math.log(x / 3e-5) ** 2, 1e-6))
     assert [check.verdict for check in verify(claim, raises=False).checks] == ["fail"] * 3
+
+
+def test_a_forgotten_yield_is_an_error(claim, run):
+    @claim.check
+    def forgetful():
+        at_most(1, 0)
+        yield at_most(0, 1)
+
+    assert run().verdict == "error" and "never judged" in run().message
+
+
+def test_ordinary_hypothesis_habits_and_huge_bounds_work(claim, run):
+    @claim.for_all(x=UNIT, n=integers(0, 10**400))
+    def habits(**case):
+        note(str(case))
+        return at_most(Fraction(case["x"]), case["n"] + 1)
+
+    assert run().verdict == "pass"

@@ -1,6 +1,7 @@
 """The rule for Arb balls: decided only when every point of the balls agrees."""
 
 import math
+from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
 from operator import add, mul
@@ -68,8 +69,10 @@ def is_not_a_number(value: Any) -> bool:
     )
 
 
-def enclose(value: Any) -> acb:
-    """A ball around an exact number or a constant sympy expression."""
+def enclose(value: Any, symbols: Mapping[sympy.Symbol, arb] | None = None) -> acb:
+    """A ball around an exact number, or around an expression for all values of the symbols."""
+    if symbols and value in symbols:
+        return acb(symbols[value])
     if isinstance(value, arb | acb | int):
         return acb(value)
     if isinstance(value, Fraction | sympy.Rational):
@@ -83,7 +86,7 @@ def enclose(value: Any) -> acb:
         isinstance(argument, sympy.Expr) for argument in value.args
     ):
         raise NotEnclosable(value)
-    parts, name = [enclose(argument) for argument in value.args], type(value).__name__
+    parts, name = [enclose(argument, symbols) for argument in value.args], type(value).__name__
     if value.is_Add or value.is_Mul:
         return reduce(add if value.is_Add else mul, parts)
     if value.is_Pow:

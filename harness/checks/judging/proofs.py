@@ -5,14 +5,24 @@ from collections.abc import Iterator
 
 import sympy
 
+from harness.checks.judging.balls import NotEnclosable, enclose
 from harness.checks.judging.witnesses import Ranges, simple_points
 
 # Expanding a polynomial in more variables after a change of variables can take minutes.
 MOST_SUBSTITUTED_SYMBOLS = 4
+MOST_PIECES = 2000
+LARGEST_EXPONENT = 200
 
 
 def is_zero(difference: sympy.Expr, *, thorough: bool) -> bool:
-    return any(form == 0 for form in _forms(difference, thorough))
+    return any(form == 0 for form in _forms(difference, thorough and _is_tame(difference)))
+
+
+def _is_tame(expression: sympy.Expr) -> bool:
+    """Sympy takes exp(n·x) for a polynomial of degree n in exp(x), and may never finish with it."""
+    exponents = [power.exp for power in expression.atoms(sympy.exp, sympy.Pow)]
+    numbers = (n for e in exponents for n in sympy.expand(e).atoms(sympy.Rational))
+    return all(abs(number.p) <= LARGEST_EXPONENT for number in numbers)
 
 
 def _forms(expression: sympy.Expr, thorough: bool) -> Iterator[sympy.Expr]:
@@ -41,11 +51,11 @@ def has_sign(gap: sympy.Expr, ranges: Ranges, *, strict: bool, thorough: bool) -
 
     if not thorough:
         return evident(gap)
-    if gap.is_polynomial() and _is_square_sum(gap, strict):
+    if (gap.is_polynomial() and _is_square_sum(gap, strict)) or _is_positive_on_box(gap, ranges):
         return True
     return any(
         evident(form)
-        for moved in _moved_to_orthant(gap, ranges, strict)
+        for moved in filter(_is_tame, _moved_to_orthant(gap, ranges, strict))
         for form in (moved, sympy.factor(moved), sympy.expand(moved), sympy.simplify(moved))
     )
 
@@ -59,6 +69,8 @@ def _moved_to_orthant(gap: sympy.Expr, ranges: Ranges, strict: bool) -> Iterator
     below = {s: hi - t[s] for s, (_, hi) in ends.items() if hi.is_finite}
     yield gap.xreplace(below | above)
     yield gap.xreplace(above | below)
+    if any(not power.exp.is_integer for power in gap.atoms(sympy.Pow)):
+        yield gap.xreplace(below | above).xreplace({v: v**2 for v in t.values()})
     # This misses the upper ends, which continuity restores for a polynomial and ≥ alone.
     if gap.is_polynomial() and not strict and len(ranges) <= MOST_SUBSTITUTED_SYMBOLS:
         between = {s: (ends[s][0] + ends[s][1] * t[s]) / (1 + t[s]) for s in above if s in below}
@@ -75,6 +87,27 @@ def _is_square_sum(gap: sympy.Expr, strict: bool) -> bool:
     if not all(entry.is_Rational for entry in gram):
         return False
     return bool(gram.is_positive_definite if strict else gram.is_positive_semidefinite)
+
+
+def _is_positive_on_box(gap: sympy.Expr, ranges: Ranges) -> bool:
+    """Bisect a bounded domain until Arb sees that the gap is positive on every piece."""
+    if not all(end.is_finite for domain in ranges.values() for end in domain.exact_bounds):
+        return False
+    try:
+        pieces = [{s: [enclose(end).real for end in d.exact_bounds] for s, d in ranges.items()}]
+        for _ in range(MOST_PIECES):
+            piece = pieces.pop()
+            balls = {symbol: lo.union(hi) for symbol, (lo, hi) in piece.items()}
+            value = enclose(gap, balls)
+            if not (value.imag.is_zero() and value.real > 0):
+                widest = max(balls, key=lambda symbol: float(balls[symbol].rad()))
+                middle = balls[widest].mid()
+                pieces += [piece | {widest: [end, middle]} for end in piece[widest]]
+            if not pieces:
+                return True
+    except NotEnclosable:
+        pass
+    return False
 
 
 def carried_out(expression: sympy.Expr, ranges: Ranges) -> sympy.Expr:

@@ -1,14 +1,12 @@
 """The rule for integers and fractions: no rounding, so no tolerance unless one is stated."""
 
-import sys
 from fractions import Fraction
 from typing import Any
 
+from harness.checks.domains import as_float
 from harness.checks.judging.judgement import Judgement, gap_of, status_of
 from harness.checks.relations import Relation
 from harness.results import Evidence
-
-_LARGEST_FLOAT = int(sys.float_info.max)
 
 
 def judge_rationals(relation: Relation, left: Any, right: Any) -> Judgement:
@@ -19,13 +17,9 @@ def judge_rationals(relation: Relation, left: Any, right: Any) -> Judgement:
         size = max(size, atol)
     slack = float(gap / size) if size else 0.0
     status = status_of(relation, gap, gap)
-    return Judgement(status, Evidence.EXACT, left, right, _clamped(gap), _clamped(size), slack)
+    return Judgement(status, Evidence.EXACT, left, right, as_float(gap), as_float(size), slack)
 
 
 def as_fraction(tolerance: Any) -> Fraction:
     """A float counts as the decimal that its author typed."""
     return Fraction(tolerance if isinstance(tolerance, int | Fraction) else repr(float(tolerance)))
-
-
-def _clamped(value: int | Fraction) -> float:
-    return float(min(max(value, -_LARGEST_FLOAT), _LARGEST_FLOAT))

@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 
+import flint
 import numpy as np
 import sympy
 
@@ -17,6 +18,7 @@ Point = dict[sympy.Symbol, sympy.Expr]
 
 MOST_ENUMERATED = 2000
 EVALUATIONS_PER_SYMBOL = 1000
+LARGEST_SIMPLE = 1000  # sympy would work out 2**n for any n
 _SIMPLE = [sympy.Rational(text) for text in "0 1 -1 2 -2 1/2 -1/2 3 5/7 -7/3 11".split()]  # noqa: SIM905
 
 
@@ -43,7 +45,8 @@ def simple_points(ranges: Ranges, count: int) -> list[Point]:
         lo, hi = domain.exact_bounds
         near = [lo, hi, (lo + hi) / 2, (2 * lo + 5 * hi) / 7, lo + 1, hi - 1]
         values = dict.fromkeys(v for v in (*_SIMPLE, *near) if v.is_finite)
-        choices[symbol] = [v for v in values if _admits(symbol, domain, v)]
+        inside = [v for v in values if _admits(symbol, domain, v)]
+        choices[symbol] = [v for v in inside if abs(v) <= LARGEST_SIMPLE] or inside
     if not all(choices.values()):
         return []
     if len(ranges) <= 1:
@@ -76,33 +79,49 @@ def deciding_points(gap: sympy.Expr, ranges: Ranges, *, strict: bool) -> list[Po
 def _around_roots(
     gap: sympy.Expr, x: sympy.Symbol, domain: Domain, strict: bool
 ) -> list[sympy.Expr] | None:
-    """A point from each stretch on which a rational function has one sign; if strict, its zeros."""
-    ends = [end for end in domain.exact_bounds if end.is_finite]
+    """The ends, and a point of each stretch on which a rational function has one sign.
+
+    A stretch whose point lies outside the domain either misses the domain or holds one of its ends.
+    """
     numerator, denominator = sympy.together(gap).as_numer_denom()
     polynomial = sympy.Poly(numerator * denominator * x, x, extension=True)
     if polynomial.domain.is_AlgebraicField:
         polynomial = polynomial.lift()  # rational coefficients, and all the roots that it had
     if polynomial.is_zero or not all(c.is_Rational for c in polynomial.coeffs()):
         return None
-    roots = polynomial.sqf_part().real_roots()
+    roots = _isolate_real_roots(polynomial)
+    values = [end for end in domain.exact_bounds if end.is_finite]
     if isinstance(domain, Integers):
-        values = sorted({*ends, *(sympy.floor(r) + k for r in roots for k in (-1, 0, 1))}, key=abs)
+        values += [sympy.floor(low) + step for low, _ in roots for step in (-1, 0, 1, 2)]
     else:
-        marks = sorted({*ends, *roots})
-        between = [_rational_between(a, b) for a, b in itertools.pairwise(marks)]
-        beyond = [sympy.floor(marks[0]) - 1, sympy.ceiling(marks[-1]) + 1]
-        values = [*ends, *between, *beyond, *(roots if strict else [])]
+        values += [_decimal_between(a, b) for (_, a), (b, _) in itertools.pairwise(roots)]
+        values += [sympy.floor(roots[0][0]) - 1, sympy.ceiling(roots[-1][1]) + 1]
+    values.sort(key=abs)
+    if strict and not isinstance(domain, Integers):
+        # A zero at which the sign does not change is a repeated root.
+        values += polynomial.gcd(polynomial.diff()).sqf_part().real_roots()
     return [value for value in values if denominator.subs(x, value) != 0]
 
 
-def _rational_between(a: sympy.Expr, b: sympy.Expr) -> sympy.Expr:
+def _isolate_real_roots(polynomial: sympy.Poly) -> list[tuple[sympy.Rational, sympy.Rational]]:
+    """Disjoint intervals, in order, shorter than 1. FLINT is far quicker at this than sympy."""
+    whole = [int(c) for c in reversed(polynomial.clear_denoms()[1].sqf_part().all_coeffs())]
+    with flint.ctx.workprec(64 + max(abs(c) for c in whole).bit_length()):
+        balls = [z.real for z, _ in flint.fmpz_poly(whole).complex_roots() if z.imag.is_zero()]
+    middles_and_radii = ((_exact(ball.mid()), _exact(ball.rad())) for ball in balls)
+    return sorted((middle - radius, middle + radius) for middle, radius in middles_and_radii)
+
+
+def _exact(ball: flint.arb) -> sympy.Rational:
+    mantissa, exponent = ball.man_exp()
+    return int(mantissa) * sympy.Integer(2) ** int(exponent)
+
+
+def _decimal_between(a: sympy.Rational, b: sympy.Rational) -> sympy.Rational:
     """A short decimal strictly between a < b."""
-    for digits in itertools.count():
-        middle = sympy.Rational(((a + b) / 2).evalf(digits + 30))
-        value = sympy.floor(middle * 10**digits + sympy.S.Half) / 10**digits
-        if a < value < b:
-            return value
-    raise AssertionError("unreachable")
+    scales = (10**digits for digits in itertools.count())
+    rounded = (sympy.floor(((a + b) * scale + 1) / 2) / scale for scale in scales)
+    return next(value for value in rounded if a < value < b)
 
 
 def promising_points(gap: sympy.Expr, ranges: Ranges) -> Iterator[Point]:
