@@ -48,7 +48,8 @@ def upper_tail(n: int) -> sympy.Expr:
 def mean(integrand: Callable[[Floats], Floats], *steps: StepFunction) -> float:
     """The Gaussian mean by adaptive quadrature, cut at the edges of the given step functions."""
     kinks = [float(edge) for step in steps for edge in step.edges]
-    return hermite_expansion(integrand, 0, kinks=kinks).coefficients[0]
+    # The tolerance is relative, and a tiny f − p is mostly rounding: adding 1 makes it absolute.
+    return hermite_expansion(lambda t: 1 + integrand(t), 0, kinks=kinks).coefficients[0] - 1
 
 
 @claim.for_each(n=range(7))
