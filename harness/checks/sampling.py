@@ -13,6 +13,7 @@ from hypothesis.errors import Flaky, Unsatisfiable
 from hypothesis.internal.conjecture import providers
 
 from harness.checks.check import Check
+from harness.checks.domains import Domain
 from harness.checks.evaluation import Case, Draws, Finding
 from harness.checks.trial import Settled, Trial
 
@@ -116,9 +117,9 @@ def _draw(check: Check, data: st.DataObject) -> Case:
     values: dict[str, Any] = {}
     points: dict[str, Any] = {}
     for name, strategy in check.domains.items():
-        if domain := check.bounded.get(name):
-            points[name] = data.draw(domain.points)
-            values[name] = domain.build(points[name])
+        if isinstance(strategy, Domain):
+            points[name] = data.draw(strategy.points)
+            values[name] = strategy.build(points[name])
         else:
             value = data.draw(strategy)
             values[name] = Draws([], value) if isinstance(value, st.DataObject) else value

@@ -24,7 +24,7 @@ _SIMPLE = [sympy.Rational(text) for text in "0 1 -1 2 -2 1/2 -1/2 3 5/7 -7/3 11"
 
 def ranges_of(symbols: Iterable[sympy.Symbol], domains: Mapping[str, Domain]) -> Ranges:
     """The declared domain of each symbol, or else the widest that its assumptions allow."""
-    return {s: domains.get(str(s)) or _assumed(s) for s in sorted(symbols, key=str)}
+    return {s: domains.get(str(s), _assumed(s)) for s in sorted(symbols, key=str)}
 
 
 def _assumed(symbol: sympy.Symbol) -> Domain:
