@@ -5,6 +5,7 @@ E[g(Ux)·g(Vx)]. If g has order d, the correlation lemma bounds this by ρ^d, an
 applies to a packing of frames.
 """
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -72,7 +73,7 @@ def correlation_decays_with_the_order(
 @claim.mutant("only |ρ| matters", signed=False)
 def gram_matrix_follows_the_series(order: int, rho: Fraction, signed: bool = True) -> Relation:
     """The library's floating correlations of two planted laws agree with the series in Arb."""
-    gram = Ridge(WITNESSES[order], [[1, 0], [float(rho), (1 - rho**2) ** 0.5]]).gram()
+    gram = Ridge(WITNESSES[order], [[1.0, 0.0], [float(rho), math.sqrt(1 - rho**2)]]).gram()
     chi = float(correlation_series(order, rho if signed else abs(rho)))
     return equal(gram, np.array([[1, chi], [chi, 1]]))
 

@@ -51,8 +51,9 @@ def a_query_kills_few(noise: np.ndarray, size: int, tau: Fraction, power: int = 
     """The query is the normalized indicator of `size` points; each target peaks at one point."""
     targets = 3 * np.eye(9, dtype=int) + noise * Fraction(1, 4)
     adversaries = [adversary(target, tau) for target in targets]
+    query = np.array([Fraction(3, math.isqrt(size)) if x < size else 0 for x in range(9)])
     for oracle in adversaries:
-        oracle.correlate(lambda x: Fraction(3, math.isqrt(size)) * (x < size))
+        oracle.correlate(query.take)
     s = average_dimension(targets @ targets.T / 9, tau**power)
     return less_than(s * sum(oracle.kills for oracle in adversaries), 9)
 
