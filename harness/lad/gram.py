@@ -36,6 +36,11 @@ def row_blocks(rows: int, columns: int) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
+def take_rows(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
+    """X[rows], read in the order in which X is stored."""
+    return X.T.take(rows, axis=1).T if X.flags.f_contiguous else X.take(rows, axis=0)
+
+
 def outer_sum(
     X: np.ndarray, q: np.ndarray, rows: np.ndarray | None = None, *, single: bool
 ) -> np.ndarray:
@@ -46,7 +51,8 @@ def outer_sum(
     root = np.sqrt(q / largest).astype(dtype)[:, None]
     total = np.zeros((X.shape[1], X.shape[1]), dtype, order="F")
     for part in row_blocks(len(q), X.shape[1]):
-        block = X[part].astype(dtype) if rows is None else X[rows[part]].astype(dtype, copy=False)
+        block = X[part] if rows is None else take_rows(X, rows[part])
+        block = block.astype(dtype, copy=rows is None)
         block *= root[part]
         by_column = block.flags.f_contiguous
         operand = block if by_column else block.T

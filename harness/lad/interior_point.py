@@ -13,7 +13,8 @@ from harness.lad.gram import Gram, factored_gram
 from harness.lad.problem import Goal, Problem, Solution
 
 _SIGNS = np.array([[1.0], [-1.0]])
-_SINGLE_CONDITION = 3e5
+# Single precision repays its checks from this many columns, and steers up to this condition.
+_SINGLE_COLUMNS, _SINGLE_CONDITION = 80, 3e5
 # How much of the way to the boundary a step goes: more, once the predictor alone is nearly exact.
 _DAMPING, _FINAL_DAMPING = 0.99, 0.9995
 # Once the products are this far below the goal, only rounding keeps the true gap open.
@@ -70,7 +71,7 @@ def interior_point(problem: Problem, spread: float, goal: Goal, steps: int) -> S
     point, coef = _centred_start(problem, spread), np.zeros(X.shape[1])
     # Giving far-reaching rows a larger share of the gap halves the steps on heavy-tailed features.
     share = weight * problem.reach / (2 * (weight @ problem.reach))
-    first = system = _newton_system(X, point, single=True)
+    first = system = _newton_system(X, point, single=X.shape[1] >= _SINGLE_COLUMNS)
     for iteration in range(1, steps + 1):
         step, damping = _predict_and_correct(system, point, share)
         primal, dual = min(1, damping * step.primal_limit), min(1, damping * step.dual_limit)

@@ -45,13 +45,16 @@ def smooth(problem: Problem, whole: Gram, band_size: int) -> Guess:
     coef, residual = np.zeros(columns), problem.y.copy()
     width = problem.spread(residual)
     position = residual / (width * reach)
-    q, band, hessian = weight / reach, np.ones(rows, dtype=bool), whole.matrix
+    q, summed, hessian = weight / reach, np.ones(rows, dtype=bool), whole.matrix
     for iteration in range(1, _MAX_STEPS + 1):  # noqa: B007
-        previous, band = band, np.abs(position) < 1
-        hessian = _updated_hessian(X, q, hessian, previous, band, single=whole.single)
-        damping = _DAMPING * max(int(band.sum()), columns) / rows
+        band = np.abs(position) < 1
         descent = (weight * position.clip(-1, 1)) @ X
-        direction = factor(hessian + damping * whole.matrix).solve(descent)
+        if iteration == 1:  # The first band is so wide that the Gram matrix at hand will do.
+            direction = whole.solve(descent)
+        else:
+            hessian = _updated_hessian(X, q, hessian, summed, band, single=whole.single)
+            summed, damping = band, _DAMPING * max(float(np.count_nonzero(band)), columns) / rows
+            direction = factor(hessian + damping * whole.matrix).solve(descent)
         fitted = X @ direction
         shift = fitted / reach
         length = _line_search(position, shift, weight * fitted, descent @ direction)

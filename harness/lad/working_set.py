@@ -11,7 +11,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from harness.lad.gram import Gram
+from harness.lad.gram import Gram, take_rows
 from harness.lad.interior_point import interior_point
 from harness.lad.problem import Goal, Problem, Solution
 from harness.lad.smoothing import Guess, smooth
@@ -66,21 +66,19 @@ def _finish(problem: Problem, guess: Guess, size: int, goal: Goal) -> Solution |
         loss = problem.loss(residual)
         if goal.met(loss - found.dual @ residual, loss):
             return Solution(coef, found.dual, iterations)
+
         shortfall = problem.weight * (np.abs(residual) - guess.position.clip(-1, 1) * residual)
         wrong = ~chosen & (shortfall > goal.relative * loss / len(chosen))
-        rough = rough and bool(wrong.any())
-        if found.iterations == _MERGED_STEPS or np.count_nonzero(wrong) > size:
+        count = np.count_nonzero(wrong)
+        if found.iterations == _MERGED_STEPS or count > size or not (count or rough):
             break
-        if crowded and not wrong.any():
-            break
-        if crowded or np.count_nonzero(wrong) > _FEW_WRONG * size:
-            chosen |= wrong
-            continue
-        width = guess.width / _NARROWING
-        position = found.dual / problem.weight + residual / (width * problem.reach)
-        guess = Guess(coef, residual, position, wrong, width, iterations)
-        narrowed = columns + int(_NARROWED_SHARE * (size - columns))
-        chosen = wrong | _nearest(problem, position, narrowed)
+        if rough and count <= _FEW_WRONG * size:
+            width = guess.width / _NARROWING
+            position = found.dual / problem.weight + residual / (width * problem.reach)
+            guess = Guess(coef, residual, position, wrong, width, iterations)
+            chosen = _nearest(problem, position, columns + int(_NARROWED_SHARE * (size - columns)))
+        chosen |= wrong
+        rough = rough and bool(count)
     return None
 
 
@@ -98,7 +96,7 @@ def _solve_merged(problem: Problem, guess: Guess, chosen: np.ndarray, goal: Goal
     rows = np.flatnonzero(chosen)
     dual = problem.weight * guess.position.clip(-1, 1)
     dual[rows] = 0
-    X = problem.X[np.append(rows, 0)]
+    X = take_rows(problem.X, np.append(rows, 0))
     X[-1] = dual @ problem.X
     merged = Problem(
         X,

@@ -101,7 +101,7 @@ def hard_labels_make_the_bound_tight(law: list[Cell], k: int, extra: int = 0) ->
 
 
 @claim.for_all(n=integers(1, 4), k=integers(1, 4), flipped=rationals(0, Fraction(2, 5)))
-@claim.example(n=2, k=3, flipped=Fraction(1, 5))
+@claim.example(n=2, k=3, flipped=Fraction(2, 5))
 @claim.mutant("a quarter of the loss", share=0.25)
 @claim.budget(cases=20)
 def bound_holds_on_gaussian_samples(

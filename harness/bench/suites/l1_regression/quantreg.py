@@ -10,7 +10,7 @@ import numpy as np
 from harness.bench import Answer, Unavailable
 from harness.bench.suites.l1_regression.problems import Regression
 
-# R's clock ticks in milliseconds, so a short fit is repeated. The first call is not the fastest.
+# A short fit is repeated. R's CPU clock ticks in milliseconds, so the finer wall clock caps it.
 _FIT = """
 given <- commandArgs(trailingOnly = TRUE)
 suppressMessages(library(quantreg))
@@ -27,12 +27,14 @@ note <- function(w) {
 solve <- function() rq.fit(x, y, method = given[4], eps = as.numeric(given[5]))
 resting <- gc(reset = TRUE)["Vcells", "used"]
 times <- c()
-while (sum(times) < 1 && length(times) < 7) {
+while (sum(times) < 0.5 && length(times) < 7) {
+    start <- Sys.time()
     spent <- system.time(fit <- withCallingHandlers(solve(), warning = note), gcFirst = FALSE)
+    wall <- as.numeric(Sys.time() - start, units = "secs")
     if (is.null(times)) peak <- 8 * (gc()["Vcells", "max used"] - resting)
-    times <- c(times, spent[["user.self"]] + spent[["sys.self"]])
+    times <- c(times, min(wall, spent[["user.self"]] + spent[["sys.self"]] + 0.0005))
 }
-cat(sprintf("%.17g", c(max(median(times), 0.001), peak, warned, fit$coefficients)))
+cat(sprintf("%.17g", c(median(times), peak, warned, fit$coefficients)))
 """
 
 

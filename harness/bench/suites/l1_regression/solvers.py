@@ -20,6 +20,7 @@ TOLERANCE = 1e-7
 OURS, YARDSTICK = "lemma-harness", "one dsyrk"
 QUANTREG = {"quantreg fn": "fn", "quantreg pfn": "pfn"}
 
+_SMALL, _MEDIUM = 120_000, 600_000  # entries of the matrix
 _GENERAL_TIMEOUT, _QUANTREG_TIMEOUT = 6, 60
 
 
@@ -74,7 +75,16 @@ def _up_to(entries: int) -> Callable[[Problem], bool]:
 
 
 def _general(name: str, solve: Callable[..., Answer], entries: int, *requires: str) -> Solver:
-    return Solver(name, solve, applies=_up_to(entries), requires=requires, timeout=_GENERAL_TIMEOUT)
+    # Those that manage only the smallest problems are too far behind to need a second round.
+    rounds = 1 if entries == _SMALL else None
+    return Solver(
+        name,
+        solve,
+        applies=_up_to(entries),
+        requires=requires,
+        rounds=rounds,
+        timeout=_GENERAL_TIMEOUT,
+    )
 
 
 SOLVERS = [
@@ -89,14 +99,14 @@ SOLVERS = [
         )
         for name, method in QUANTREG.items()
     ),
-    _general("linprog", with_linprog, 600_000),
+    _general("linprog", with_linprog, _MEDIUM),
     _general(
-        "statsmodels", with_statsmodels, 600_000, "statsmodels.regression.quantile_regression"
+        "statsmodels", with_statsmodels, _MEDIUM, "statsmodels.regression.quantile_regression"
     ),
-    _general("QuantileRegressor", with_scikit_learn, 120_000),
-    _general("cvxpy HiGHS", partial(with_cvxpy, solver="HIGHS"), 120_000),
-    _general("cvxpy Clarabel", partial(with_cvxpy, solver="CLARABEL"), 120_000),
-    _general("cvxpy SCS", partial(with_cvxpy, solver="SCS", eps=TOLERANCE), 120_000),
+    _general("QuantileRegressor", with_scikit_learn, _SMALL),
+    _general("cvxpy HiGHS", partial(with_cvxpy, solver="HIGHS"), _SMALL),
+    _general("cvxpy Clarabel", partial(with_cvxpy, solver="CLARABEL"), _SMALL),
+    _general("cvxpy SCS", partial(with_cvxpy, solver="SCS", eps=TOLERANCE), _SMALL),
     Solver(
         YARDSTICK,
         dsyrk,
