@@ -5,6 +5,7 @@ bag. A solution is handed over as a factor A with R = A'A, which is semidefinite
 """
 
 import warnings
+from contextlib import suppress
 
 import numpy as np
 
@@ -89,14 +90,13 @@ def widest_products(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarra
     R, least = cp.Variable((k, k), PSD=True), cp.Variable()
     products = cp.sum(cp.multiply(x @ R, y), axis=1) >= least
     problem = cp.Problem(cp.Maximize(least), [products, cp.trace(R) == 1])
-    try:
-        with warnings.catch_warnings(action="ignore"):  # about accuracy, which the caller checks
-            problem.solve(solver=cp.CLARABEL if k <= CLARABEL_DIMENSIONS else cp.SCS)
-    except cp.SolverError as error:
-        raise NoCertificateError(f"The SDP solver gave no answer: {error}") from error
-    if R.value is None:
-        raise NoCertificateError(f"The SDP solver gave no answer: {problem.status}.")
-    return square_root(R.value), products.dual_value
+    # Clarabel now and then stalls on repeated points. Accuracy is for the caller to check.
+    for solver in (cp.CLARABEL, cp.SCS) if k <= CLARABEL_DIMENSIONS else (cp.SCS,):
+        with suppress(cp.SolverError), warnings.catch_warnings(action="ignore"):
+            problem.solve(solver=solver)
+        if R.value is not None:
+            return square_root(R.value), products.dual_value
+    raise NoCertificateError(f"The SDP solvers gave no answer: {problem.status}.")
 
 
 def square_root(matrix: np.ndarray) -> np.ndarray:

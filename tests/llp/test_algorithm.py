@@ -1,3 +1,4 @@
+import cvxpy
 import numpy as np
 import pytest
 
@@ -53,6 +54,18 @@ def test_cvxpy_is_the_last_resort(monkeypatch):
 
     monkeypatch.setattr(algorithm, "solve_sdp_at_low_rank", give_up)
     assert count_violations(TRIANGLE, solve_sdp(TRIANGLE)) == 0
+
+
+def test_scs_steps_in_when_clarabel_stalls(monkeypatch):
+    solve = cvxpy.Problem.solve
+
+    def without_clarabel(problem, solver):
+        if solver == cvxpy.CLARABEL:
+            raise cvxpy.SolverError
+        return solve(problem, solver=solver)
+
+    monkeypatch.setattr(cvxpy.Problem, "solve", without_clarabel)
+    assert count_violations(TRIANGLE, solve_sdp_with_cvxpy(TRIANGLE)) == 0
 
 
 def test_violations_are_counted_exactly():

@@ -120,7 +120,7 @@ def test_larger_bags_recover_the_halfspace(size, n_split):
 
 def test_bags_of_mixed_sizes():
     sizes = np.random.default_rng(0).integers(1, 12, 150)
-    rows, truth = planted(sizes.sum(), 4, size=1)
+    rows, _ = planted(sizes.sum(), 4, size=1)
     assert fit(Bags.labelled(rows.points, rows.positives, sizes)).satisfied_ == 150
 
 

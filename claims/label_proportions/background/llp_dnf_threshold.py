@@ -33,7 +33,7 @@ def cube(n: int) -> np.ndarray:
 
 def holds(term: np.ndarray, points: np.ndarray) -> np.ndarray:
     """A term has the entry 1 for a variable, −1 for a negated one, and 0 for an absent one."""
-    return points[:, term == 1].all(axis=1) & ~points[:, term == -1].any(axis=1)
+    return np.all((term == 0) | (points == (term == 1)), axis=1)
 
 
 @claim.for_each(n=[1, 2, 3, 4])

@@ -72,7 +72,7 @@ def scale_targets(rows: Sequence[BenchRow]) -> Iterator[BenchTarget]:
     shares = [run.accuracy or 0 for run in runs]
     yield target("Bags satisfied at d = 100, up to m = 100,000", shares, at_least=1, style="{:.3%}")
     timed = np.log([(run.size, run.seconds) for run in runs if run.seconds])
-    slope = float(np.polyfit(*timed.T, 1)[0]) if len(timed) > 1 else None
+    slope = float(np.polyfit(timed[:, 0], timed[:, 1], 1)[0]) if len(timed) > 1 else None
     yield target("Exponent of time against m", [slope], at_most=1.2, style="{:.2f}")
     largest = problems.SCALE[-1].parameters
     data_bytes = 8 * 2 * largest["m"] * largest["d"]
