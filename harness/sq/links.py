@@ -11,12 +11,12 @@ from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
 from harness.gaussian.expansion import hermite_expansion
+from harness.gaussian.formulas import Formula
 from harness.gaussian.functions import Floats, is_formula, on_rows
 from harness.gaussian.hermite import check_degree
 from harness.gaussian.quadrature import hermite_integrals
 from harness.gaussian.steps import StepFunction
 from harness.sq.arguments import ROUNDING
-from harness.sq.formulas import Formula
 
 # Relative to the norm. A smaller coefficient is rounding error, which would give away the hidden
 # direction to an exact oracle's caller below the critical degree.
