@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from harness.gaussian.boxes import BoxFunction, Intersection, SignProduct
-from harness.gaussian.formulas import formula_floats
+from harness.gaussian.formulas import Formula, smooth_spans
 from harness.gaussian.functions import is_formula, on_rows, variable_count
 from harness.gaussian.hermite import check_degree, feature_count, hermite_features, multi_indices
 from harness.gaussian.quadrature import hermite_integrals
@@ -67,7 +67,7 @@ def hermite_expansion(
         return HermiteExpansion(multi_indices(variables, degree), f.hermite_coefficients(degree))
     _check_size(variables, degree)
     if is_formula(f):
-        f, kinks = formula_floats(f)
+        f, kinks = Formula(f), smooth_spans(f)
     tolerance = _TOLERANCE[variables] if tolerance is None else tolerance
     cuts = [[float(finite_number(kink)) for kink in kinks]] * variables
     integrals = hermite_integrals(on_rows(f, variables), degree, cuts, tolerance)

@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 from flint import arb, ctx
 from numpy.polynomial.polynomial import polyval
+from scipy.special import erf
 
 from harness.gaussian.approximation.functions.expression import Expression
-from harness.gaussian.approximation.functions.inputs import as_expression
+from harness.gaussian.approximation.functions.inputs import Function, as_expression
 from harness.gaussian.approximation.functions.model import piecewise_model
 from harness.gaussian.approximation.functions.pieces import pieces
 from harness.gaussian.approximation.functions.ranges import Interval, value_at
@@ -18,9 +19,26 @@ from harness.gaussian.functions import Floats
 from harness.gaussian.steps import Number, StepFunction, finite_number
 
 _REACH = 40  # the mass beyond is below the least float
+_SUPPORT = Interval(arb(-_REACH), arb(_REACH))
 _LEAST_PRECISION = 128
-_MODEL_BITS = 56
+_MODEL_BITS = 44
 _PROBES = (0.137, 0.421, 0.859)  # shares of a piece
+_PRIMITIVES: dict[str, Callable[..., Any]] = {
+    "pi": lambda: np.pi,
+    "undefined": lambda: np.nan,
+    "add": np.add,
+    "mul": np.multiply,
+    "power": np.power,
+    "exp": np.exp,
+    "log": np.log,
+    "sin": np.sin,
+    "cos": np.cos,
+    "atan": np.arctan,
+    "erf": erf,
+    "max": np.maximum,
+    "floor": np.floor,
+    "where": lambda test, positive, otherwise: np.where(test > 0, positive, otherwise),
+}
 
 
 @dataclass(frozen=True)
@@ -31,7 +49,7 @@ class Steps:
     doubt: arb
 
 
-def formula_steps(formula: Any, *, proved: bool) -> Steps:
+def formula_steps(formula: Function, *, proved: bool) -> Steps:
     """The steps of a piecewise constant expression.
 
     Unless `proved`, a piece such as x/|x| or π counts as constant if it is so at a few points.
@@ -40,7 +58,7 @@ def formula_steps(formula: Any, *, proved: bool) -> Steps:
     values: list[Number] = []
     with ctx.workprec(max(ctx.prec, _LEAST_PRECISION)):
         doubt = 2 * ball_cdf(-_REACH)
-        for domain, piece in pieces(as_expression(formula), Interval(arb(-_REACH), arb(_REACH))):
+        for domain, piece in pieces(as_expression(formula), _SUPPORT):
             if piece is None:
                 doubt += domain.high - domain.low
             elif [value := _constant(piece, domain, proved)] != values[-1:]:
@@ -61,20 +79,31 @@ def _constant(piece: Expression, domain: Interval, proved: bool) -> Number:
     return 0 if first.contains(0) else float(first)
 
 
-def formula_floats(formula: Any) -> tuple[Callable[[Floats], Floats], list[float]]:
-    """A function of arrays within rounding of the expression in L2, and its break points."""
+class Formula:
+    """A function in any form that `best_approximation` reads. `edges` are where it switches."""
+
+    def __init__(self, f: Function) -> None:
+        self._expression = as_expression(f)
+        starts = (float(piece.domain.low) for piece in pieces(self._expression, _SUPPORT)[1:])
+        self.edges = tuple(dict.fromkeys(starts))
+
+    def __call__(self, x: Floats) -> Floats:
+        with np.errstate(all="ignore"):
+            values = np.full(x.shape, _evaluate(self._expression, x))
+        # Floats can overflow on the way to a finite value, as in log(1 + exp(1000)); Arb cannot.
+        lost = ~np.isfinite(values) & np.isfinite(x)
+        values[lost] = [float(value_at(self._expression, arb(point))) for point in x[lost]]
+        return values
+
+
+def _evaluate(f: Expression, x: Floats) -> Any:
+    if f.op != "polynomial":
+        return _PRIMITIVES[f.op](*(_evaluate(argument, x) for argument in f.args))
+    coefficients = [float(c) for c in f.polynomial.coeffs()] or [0.0]
+    return polyval(x, coefficients) if f.varies else coefficients[0]
+
+
+def smooth_spans(formula: Function) -> list[float]:
+    """Cuts between which the expression is provably near a polynomial: no feature hides there."""
     cells = piecewise_model(as_expression(formula), 2, _MODEL_BITS).cells
-    edges = [float(cells[0].low), *(float(cell.high) for cell in cells)]
-    centres = np.array([0, *(float(cell.center) for cell in cells), 0])
-    widths = np.array([1, *(float(cell.high - cell.low) for cell in cells), 1])
-    table = np.zeros((max(cell.polynomial.length() for cell in cells) + 1, len(centres)))
-    for column, cell in enumerate(cells, start=1):
-        # In units of the cell's width, or a narrow cell's coefficients would overflow.
-        for power, coefficient in enumerate(cell.polynomial.coeffs()):
-            table[power, column] = float(coefficient * arb(widths[column]) ** power)
-
-    def evaluate(x: Floats) -> Floats:
-        cell = np.searchsorted(edges, x, side="right")
-        return polyval((x - centres[cell]) / widths[cell], table[:, cell], tensor=False)
-
-    return evaluate, edges
+    return [float(cells[0].low), *(float(cell.high) for cell in cells)]

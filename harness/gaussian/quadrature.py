@@ -25,6 +25,10 @@ _CORE_PANELS = {1: [144], 2: [18, 72], 3: [6, 6, 18]}
 _NODE_COUNT = 20
 _MAX_HALVINGS = 200
 _MAX_PANELS = 400_000
+# Rounding noise keeps every panel rough, however narrow. Once that many panels still multiply, a
+# total error this small, relative to the size of f, is taken for noise.
+_NOISY_PANELS = 2000
+_NOISE = 1e-7
 _BATCH = 500  # lines integrated together
 
 
@@ -36,8 +40,7 @@ def _lobatto_rule() -> tuple[Floats, Floats, Floats]:
     nodes = np.concatenate([[-1], inner, [1]])
     weights = 2 / (_NODE_COUNT * (_NODE_COUNT - 1) * last(nodes) ** 2)
     top = np.linalg.inv(legendre.legvander(nodes, _NODE_COUNT - 1))[-2:]
-    # Just inside its ends, a panel sees only its own side of a jump that falls on an edge.
-    return nodes * (1 - 2.0**-48), weights, top
+    return nodes, weights, top
 
 
 _NODES, _WEIGHTS, _TOP_COEFFICIENTS = _lobatto_rule()
@@ -61,8 +64,8 @@ def hermite_integrals(
         )
         for panels, cuts in zip(_CORE_PANELS[variables], kinks, strict=True)
     ]
-    allowance = tolerance * _size(f, degree, variables)
-    integrator = _Integrator(f, degree, edges, allowance)
+    size = _size(f, degree, variables)
+    integrator = _Integrator(f, degree, edges, tolerance * size, _NOISE * size)
     return integrator.lines(np.empty((1, 0)), np.ones(1)).reshape((degree + 1,) * variables)
 
 
@@ -88,6 +91,7 @@ class _Integrator:
     degree: int
     edges: list[Floats]
     allowance: float  # the error permitted on each panel
+    noise: float  # the error permitted on all panels together, where halving does not help
 
     def lines(self, fixed: Floats, importance: Floats) -> Floats:
         """For each row of leading coordinates, the integrals over all the later variables."""
@@ -98,10 +102,19 @@ class _Integrator:
         radius = np.tile(np.diff(edges), count) / 2
         finished = []
         for _ in range(_MAX_HALVINGS):
-            x = centre[:, None] + radius[:, None] * _NODES
+            # Just inside its ends, a panel sees only its own side of a jump that falls on an edge.
+            inset = 4 * np.spacing(np.abs(centre) + radius)
+            reach = np.maximum(radius - inset, radius / 2)[:, None]
+            x = centre[:, None] + np.clip(radius[:, None] * _NODES, -reach, reach)
             weight = importance[line, None] * _envelope(x, self.degree)
             values = self._values(fixed[line], x, weight)
-            done = self._errors(values, weight, radius) <= self.allowance
+            errors = self._errors(values, weight, radius)
+            done, last = errors <= self.allowance, radius < 2 * inset
+            if errors[last].sum() > self.noise:
+                centre = centre[last & ~done]
+                break
+            multiplying = (~done).sum() > max(_NOISY_PANELS, 0.75 * len(done))
+            done |= last | (multiplying and errors[~done].sum() <= self.noise)
             finished.append((line[done], x[done], radius[done], values[done]))
             line, radius = np.repeat(line[~done], 2), np.repeat(radius[~done], 2) / 2
             centre = np.repeat(centre[~done], 2) + np.resize([-1, 1], len(line)) * radius

@@ -59,6 +59,17 @@ def test_an_oblique_halfspace_has_the_weights_of_sign(normal):
     np.testing.assert_allclose(found.weights(), known**2, atol={2: 1e-11, 3: 1e-7}[len(normal)])
 
 
+def test_rounding_noise_in_a_small_residual_is_not_chased():
+    mean = hermite_expansion(lambda x: np.abs((1 + 1e-7 * x) - 1), 0).coefficients[0]
+    assert mean == pytest.approx(1e-7 * math.sqrt(2 / math.pi), rel=1e-8, abs=0)
+
+
+def test_a_declared_jump_is_not_bisected():
+    calls, edge = [], 1.1774100225154744
+    hermite_expansion(lambda x: calls.append(x) or np.sign(x - edge), 2, kinks=[edge])
+    assert len(calls) < 10
+
+
 def test_the_tip_of_an_oblique_corner_is_not_lost():
     def wedge(x):
         return (x @ [0.6, 0.8] > 1) & (x @ [0.8, -0.6] > -0.3)
@@ -72,6 +83,7 @@ def test_the_tip_of_an_oblique_corner_is_not_lost():
     [
         ("relu(x)", 1 / math.sqrt(2 * math.pi)),
         ("0.4 < x < 0.4001", ndtr(0.4001) - ndtr(0.4)),
+        ("exp(-10^4 (x - 0.4)^2)", math.exp(-0.16e4 / (2e4 + 1)) / math.sqrt(2e4 + 1)),
         ("log(|x|)", -(np.euler_gamma + math.log(2)) / 2),
         (sympy.exp(3 * sympy.Symbol("t")), math.exp(4.5)),
     ],
@@ -100,6 +112,7 @@ def test_a_polynomial_is_its_own_expansion():
     ("f", "options", "cause"),
     [
         (lambda x: 1 / x, {}, "does not converge"),
+        (lambda x: 1 / np.abs(x**2 - 2), {}, "does not converge"),
         (lambda x: np.exp(x**2 / 2), {}, "grows too fast"),
         ("x*y", {}, "second variable"),
         (np.sqrt, {}, "not finite"),
