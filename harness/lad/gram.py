@@ -13,9 +13,8 @@ _LEAST_BLOCK_ROWS = 512
 
 @dataclass(frozen=True)
 class Gram:
-    """The lower triangle of XᵀQX, and the Cholesky factor of its scaling to a unit diagonal."""
+    """XᵀQX, held as the Cholesky factor of its scaling to a unit diagonal."""
 
-    matrix: np.ndarray
     lower: np.ndarray
     scale: np.ndarray
     single: bool = False
@@ -23,6 +22,11 @@ class Gram:
     def solve(self, right: np.ndarray) -> np.ndarray:
         half = blas.dtrsv(self.lower, right * self.scale, lower=True)
         return blas.dtrsv(self.lower, half, lower=True, trans=1) * self.scale
+
+    def matrix(self) -> np.ndarray:
+        """The lower triangle of XᵀQX. Rebuilding it once is cheaper than keeping every one."""
+        lengths = 1 / np.where(self.scale > 0, self.scale, np.inf)
+        return blas.dsyrk(1.0, np.tril(self.lower) * lengths[:, None], lower=True)
 
     def condition(self) -> float:
         """An estimate of the norm of the scaled matrix's inverse; infinite for a zero column."""
@@ -71,7 +75,7 @@ def factor(matrix: np.ndarray) -> Gram:
         lower, failed = lapack.dpotrf(unit, lower=True, overwrite_a=True, clean=False)
         if not failed:
             break
-    return Gram(matrix, lower, scale)
+    return Gram(lower, scale)
 
 
 def factored_gram(X: np.ndarray, q: np.ndarray, single_up_to: float) -> Gram:

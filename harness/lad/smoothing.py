@@ -45,16 +45,17 @@ def smooth(problem: Problem, whole: Gram, band_size: int) -> Guess:
     coef, residual = np.zeros(columns), problem.y.copy()
     width = problem.spread(residual)
     position = residual / (width * reach)
-    q, summed, hessian = weight / reach, np.ones(rows, dtype=bool), whole.matrix
-    for iteration in range(1, _MAX_STEPS + 1):  # noqa: B007
+    q, summed = weight / reach, np.ones(rows, dtype=bool)
+    hessian = all_rows = whole.matrix()
+    for iteration in range(1, _MAX_STEPS + 1):
         band = np.abs(position) < 1
         descent = (weight * position.clip(-1, 1)) @ X
         if iteration == 1:  # The first band is so wide that the Gram matrix at hand will do.
             direction = whole.solve(descent)
         else:
             hessian = _updated_hessian(X, q, hessian, summed, band, single=whole.single)
-            summed, damping = band, _DAMPING * max(float(np.count_nonzero(band)), columns) / rows
-            direction = factor(hessian + damping * whole.matrix).solve(descent)
+            summed, damping = band, _DAMPING * np.maximum(np.count_nonzero(band), columns) / rows
+            direction = factor(hessian + damping * all_rows).solve(descent)
         fitted = X @ direction
         shift = fitted / reach
         length = _line_search(position, shift, weight * fitted, descent @ direction)

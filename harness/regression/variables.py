@@ -25,7 +25,7 @@ def informative_variables(X: np.ndarray) -> np.ndarray:
     columns /= np.linalg.norm(columns, axis=0)
     columns -= columns.mean(axis=0)
     gram = factored_gram(columns, np.ones(len(X)), single_up_to=0)
-    if gram.matrix.diagonal().min() > _CLEAR_SPREAD**2 and gram.condition() < _CLEAR_CONDITION:
+    if gram.scale.max() < 1 / _CLEAR_SPREAD and gram.condition() < _CLEAR_CONDITION:
         return varying
     triangle, order = linalg.qr(columns, mode="raw", pivoting=True, overwrite_a=True)[1:]
     rank = np.count_nonzero(np.abs(triangle.diagonal()) > RANK_TOLERANCE)
