@@ -54,7 +54,7 @@ def smooth(problem: Problem, whole: Gram, band_size: int) -> Guess:
             direction = whole.solve(descent)
         else:
             hessian = _updated_hessian(X, q, hessian, summed, band, single=whole.single)
-            summed, damping = band, _DAMPING * np.maximum(np.count_nonzero(band), columns) / rows
+            summed, damping = band, _DAMPING * max(int(np.count_nonzero(band)), columns) / rows
             direction = factor(hessian + damping * all_rows).solve(descent)
         fitted = X @ direction
         shift = fitted / reach
@@ -70,7 +70,7 @@ def smooth(problem: Problem, whole: Gram, band_size: int) -> Guess:
         if np.count_nonzero(reached & (np.abs(residual) > _TIED * width * reach)) > band_size:
             width = min(width / _SHRINK, problem.spread(residual))
             position = position.clip(-1, 1) + residual / (width * reach)
-        elif changed <= _SETTLED_AT_LAST * min(size, band_size):
+        elif changed <= _SETTLED_AT_LAST * min(int(size), band_size):
             break
     undecided = (np.abs(position) < 1) & (np.abs(residual) > _TIED * width * reach)
     return Guess(coef, residual, position, undecided, width, iteration)
