@@ -1,7 +1,13 @@
-"""The problem as one would write it on paper: the test oracle, and a peer in the benchmarks."""
+"""The problem as one would write it on paper: test oracle, benchmark peer and last resort."""
+
+from contextlib import suppress
 
 import cvxpy as cp
 import numpy as np
+
+from harness.lad.problem import Problem, Solution
+
+_MOST_SECONDS = 60.0
 
 
 def solve_with_cvxpy(
@@ -16,3 +22,15 @@ def solve_with_cvxpy(
     problem = cp.Problem(cp.Minimize(cp.norm1(cp.multiply(weight, y - A @ coef))))
     problem.solve(solver=solver, **options)
     return coef.value, problem.status
+
+
+def solve_dual_with_cvxpy(problem: Problem) -> Solution:
+    """Maximise y·u over |u| ≤ w with Xᵀu = 0, whose multipliers are β. Zeros if that fails."""
+    dual = cp.Variable(len(problem.y), bounds=[-problem.weight, problem.weight])
+    balance = problem.X.T @ dual == 0
+    program = cp.Problem(cp.Maximize(problem.y @ dual), [balance])
+    with suppress(cp.SolverError):
+        program.solve(solver="HIGHS", time_limit=_MOST_SECONDS)
+    if dual.value is None or balance.dual_value is None:
+        return Solution(np.zeros(problem.X.shape[1]), np.zeros(len(problem.y)), 0)
+    return Solution(np.atleast_1d(balance.dual_value), dual.value, 0)

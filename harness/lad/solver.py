@@ -89,6 +89,7 @@ def _attempts(
                 solution = _solve_from(start, A, labels, weight, basis, tolerance)
                 yield solution, basis.X.shape[1]
                 start = solution.coef
+    yield _last_resort(start, A, y, weight, basis), basis.X.shape[1]
 
 
 def _bases(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Iterator[Basis]:
@@ -130,6 +131,20 @@ def _solve_from(
     goal = Goal(tolerance / 2, noise / loss)
     found = solve_on_working_set(problem, basis.gram, goal)
     return replace(found, coef=start + loss * basis.to_columns(found.coef))
+
+
+def _last_resort(
+    start: np.ndarray, A: np.ndarray, y: np.ndarray, weight: np.ndarray, basis: Basis
+) -> Solution:
+    """A simplex solver's correction to the start, scaled to suit its absolute tolerances."""
+    from harness.lad.reference import solve_dual_with_cvxpy
+
+    residual = y - A @ start
+    unit = float(np.abs(residual).mean())
+    if not 0 < unit < math.inf:
+        return Solution(start, np.zeros(len(y)), 0)
+    found = solve_dual_with_cvxpy(Problem(basis.X, residual / unit, weight, basis.reach))
+    return replace(found, coef=start + unit * basis.to_columns(found.coef))
 
 
 def _least_squares(A: np.ndarray, y: np.ndarray, weight: np.ndarray, basis: Basis) -> np.ndarray:

@@ -9,7 +9,13 @@ from hypothesis import strategies as st
 from threadpoolctl import threadpool_info, threadpool_limits
 
 from harness.gaussian.hermite import hermite_features
-from harness.lad import CertificationError, least_absolute_deviations, solver, working_set
+from harness.lad import (
+    CertificationError,
+    least_absolute_deviations,
+    reference,
+    solver,
+    working_set,
+)
 from harness.lad.problem import Solution
 from harness.lad.reference import solve_with_cvxpy
 
@@ -250,10 +256,20 @@ def test_other_spellings_of_the_same_input():
         assert least_absolute_deviations(matrix, labels).loss == pytest.approx(expected, rel=1e-7)
 
 
-def test_raises_rather_than_return_an_uncertified_answer(monkeypatch):
-    def idle(problem, *rest):
-        return Solution(np.zeros(problem.X.shape[1]), np.zeros(len(problem.y)), 0)
+def idle(problem, *rest):
+    return Solution(np.zeros(problem.X.shape[1]), np.zeros(len(problem.y)), 0)
 
+
+@pytest.mark.parametrize("scale", [1e-9, 1, 1e9])
+def test_cvxpy_is_the_last_resort(monkeypatch, scale):
+    A, y = noisy()
+    expected = least_absolute_deviations(A, y).loss
     monkeypatch.setattr(solver, "solve_on_working_set", idle)
+    assert solved(A, scale * y).loss == pytest.approx(scale * expected, rel=1e-7)
+
+
+def test_raises_rather_than_return_an_uncertified_answer(monkeypatch):
+    monkeypatch.setattr(solver, "solve_on_working_set", idle)
+    monkeypatch.setattr(reference, "solve_dual_with_cvxpy", idle)
     with pytest.raises(CertificationError, match=r"300 × 5 matrix: the duality gap"):
         least_absolute_deviations(*noisy())
