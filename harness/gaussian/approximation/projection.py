@@ -2,7 +2,8 @@
 
 from flint import arb, arb_poly, ctx
 
-from harness.gaussian.approximation.functions.model import Model
+from harness.gaussian.approximation.functions.model import Model, exact_cell
+from harness.gaussian.approximation.functions.ranges import Interval
 from harness.gaussian.approximation.moments import cell_moments, hermite_moments, precision
 
 
@@ -17,6 +18,8 @@ def hermite_coefficients(model: Model, degree: int) -> tuple[arb, ...]:
 def l2_error(model: Model, coefficients: tuple[arb, ...]) -> arb:
     """The model's distance from the span of these Hermite coefficients, by Parseval."""
     with ctx.workprec(4 * model.bits):
-        squares = (cell._replace(polynomial=cell.polynomial**2) for cell in model.cells)
-        energy = sum(cell_moments(square, 0, model.tolerance**2)[0] for square in squares)
+        energy = arb(0)
+        for low, high, center, q in model.cells:
+            square, rounding = exact_cell(Interval(low, high), center, (q * q).coeffs(), arb(0))
+            energy += cell_moments(square, 0, model.tolerance**2)[0] + arb(0, rounding.upper())
         return (energy - sum(c * c for c in coefficients)).nonnegative_part().sqrt()

@@ -26,12 +26,16 @@ COLOURS = (BLUE, ORANGE, GREEN, "#cc79a7", INK)
 POWER_LAWS = {
     ("sign", 1): (math.sqrt(math.pi) / 2, 1 / 2),
     ("ReLU", 1): (math.pi**1.5 / (16 * math.sqrt(2)), 1),
-    ("ELU", 1): (math.pi**2.5 / (96 * 2), 3 / 2),
+    ("ELU", 1): (math.pi**2.5 / 96, 3 / 2),
     ("sign", 2): ((2 / math.pi) ** 0.75, 1 / 4),
     ("ReLU", 2): ((3 * math.pi * math.sqrt(2 * math.pi)) ** -0.5, 3 / 4),
     ("ELU", 2): ((5 * math.pi * math.sqrt(2 * math.pi)) ** -0.5, 5 / 4),
 }
-SIGMOID_L2_CONSTANT = (2 / math.pi) ** 0.25 * math.exp(math.pi**2 / 4)
+# The sigmoid's error is asymptotic to constant·exp(−π√(2d/norm)).
+SIGMOID_CONSTANTS = {
+    1: 4 * math.sqrt(2 / math.pi) * math.exp(math.pi**2 / 2),
+    2: (2 / math.pi) ** 0.25 * math.exp(math.pi**2 / 4),
+}
 
 Errors = dict[tuple[str, int], list[float]]  # by function and norm, one for each degree
 
@@ -58,8 +62,9 @@ Regenerate this page with `python -m harness.gaussian.approximation.survey repor
 
 A jump in the k-th derivative gives a power law. Its constant comes from approximation by entire
 functions of type √(2d) in L1 (Favard's constants) and √d in L2. ELU has a jump in its second
-derivative. The sigmoid's poles at ±πi give e^(−π√d) in L2 and e^(−π√(2d)) in L1; its L2 constant is
-approached slowly, and we state none for L1. The constants are our own derivations.
+derivative. The sigmoid's poles at ±πi give e^(−π√d) in L2 and e^(−π√(2d)) in L1. Its constants,
+4√(2/π)·e^(π²/2) in L1 and (2/π)^(1/4)·e^(π²/4) in L2, are approached slowly: the logarithm of the
+shortfall goes as 1/√d. All the constants are our own heuristic derivations.
 
 {laws}
 
@@ -134,8 +139,9 @@ def _law_table(errors: Errors, degrees: Sequence[int]) -> str:
         (name, norm, f"d^{exponent:g}", d**exponent, f"{constant:.4f}")
         for (name, norm), (constant, exponent) in POWER_LAWS.items()
     ]
-    laws.append(("sigmoid", 1, "e^(π√(2d))", np.exp(np.pi * np.sqrt(2 * d)), ""))
-    laws.append(("sigmoid", 2, "e^(π√d)", np.exp(np.pi * np.sqrt(d)), f"{SIGMOID_L2_CONSTANT:.4f}"))
+    for norm, label in (1, "e^(π√(2d))"), (2, "e^(π√d)"):
+        factor = np.exp(np.pi * np.sqrt(2 * d / norm))
+        laws.append(("sigmoid", norm, label, factor, f"{SIGMOID_CONSTANTS[norm]:.4f}"))
     shown = slice((len(degrees) - 1) % 2, None, 2)
     rows = (
         [
@@ -178,10 +184,8 @@ def _figure(errors: Errors, degrees: Sequence[int]) -> Figure:
         rough.plot([], "--", color=INK, linewidth=1, label="limit laws")
         rough.set(xscale="log", title=f"L{norm}: a jump or a kink")
         _draw(smooth, SMOOTH, errors, degrees, norm)
-        law = np.exp(-np.pi * np.sqrt(2 * d / norm))
-        law *= SIGMOID_L2_CONSTANT if norm == 2 else errors["sigmoid", 1][-1] / law[-1]
-        label = "sigmoid's limit law" if norm == 2 else "sigmoid's rate, constant fitted"
-        smooth.plot(d, law, "--", color=BLUE, linewidth=1, label=label)
+        law = SIGMOID_CONSTANTS[norm] * np.exp(-np.pi * np.sqrt(2 * d / norm))
+        smooth.plot(d, law, "--", color=BLUE, linewidth=1, label="sigmoid's limit law")
         smooth.set_xscale("function", functions=(lambda x: np.sqrt(np.abs(x)), np.square))
         smooth.set(title=f"L{norm}: smooth", xlabel="degree, on a square-root scale")
         smooth.set(

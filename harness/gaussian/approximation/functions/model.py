@@ -19,6 +19,7 @@ from harness.gaussian.approximation.functions.ranges import (
     INFINITY,
     Interval,
     NotRealError,
+    around,
     value_at,
     value_range,
 )
@@ -29,7 +30,7 @@ from harness.gaussian.balls import ball_density
 MAX_CELLS = 10_000
 MIN_SCALE, MAX_SCALE = 1e-200, 1e250
 _INTEGRABLE_DECAY = 2**-9.5  # lets |x|^(−1/2) through
-_PROBES = [side * 0.31 * 1.6**k for k in range(12) for side in (-1, 1)]
+_PROBES = [side * 0.31 * 2.2**k for k in range(7) for side in (-1, 1)]
 
 
 class Cell(NamedTuple):
@@ -74,11 +75,11 @@ def piecewise_model(f: Expression, norm: int, bits: int) -> Model:
         cells, formulas = [], []
         for domain, formula in pieces(f, Interval(arb(-width), arb(width))):
             if formula is None:
-                fitted = [_fit(domain, arb(0), [], value_range(f, domain).magnitude)]
+                fitted = [exact_cell(domain, arb(0), [], value_range(f, domain).magnitude)]
             elif _mentions_undefined(formula):
                 raise ValueError(f"the function is not defined at x = {float(domain.middle):.4g}")
             elif (polynomial := as_polynomial(formula)) is not None:
-                fitted = [_fit(domain, arb(0), polynomial.coeffs(), arb(0))]
+                fitted = [exact_cell(domain, arb(0), polynomial.coeffs(), arb(0))]
                 formulas.append(fitted[0][0])
             else:
                 fitted = list(_taylor_cells(formula, domain, norm, tolerance, bits))
@@ -103,21 +104,21 @@ def _mass(low: arb, high: arb) -> arb:
 def _scale(f: Expression, norm: int) -> arb:
     """The largest weighted value on a few points. It only sets the unit of the tolerance."""
     with ctx.workprec(128):
-        values = [abs(_value(f, x)) * ball_density(x).root(norm) for x in map(arb, _PROBES)]
+        values = [abs(_values(f, around(x))) * ball_density(x).root(norm) for x in map(arb, _PROBES)]
         if not any(value.is_finite() for value in values):
             raise ValueError("the function has no finite value, or one too large to compute")
         sizes = [value.mid() for value in values if value > 0]
         return max(*sizes, arb(MIN_SCALE)) if sizes else arb(1)
 
 
-def _value(f: Expression, x: arb) -> arb:
+def _values(f: Expression, part: Interval) -> arb:
     try:
-        return value_at(f, x)
+        return value_range(f, part).ball
     except NotRealError:
-        raise NotRealError(f"the function is not real at x = {float(x):.4g}") from None
+        raise NotRealError(f"the function is not real at x = {float(part.middle):.4g}") from None
 
 
-def _fit(
+def exact_cell(
     domain: Interval, center: arb, coefficients: list[arb], remainder: arb
 ) -> tuple[Cell, arb]:
     """The cell with the midpoints of the coefficients, and its greatest error."""
@@ -136,7 +137,7 @@ def _taylor_cells(
         if not pending:
             return
         part = pending.pop()
-        fitted = _taylor_cell(f, part, tolerance / _mass(*part).root(norm), bits // 3)
+        fitted = _taylor_cell(f, part, tolerance / _mass(*part).root(norm), bits // 2)
         if fitted is None and part.high - part.low < arb((1, -bits)):
             fitted = _singular_cell(f, part, norm, tolerance)
         if fitted is None:
@@ -154,15 +155,14 @@ def _taylor_cell(
     f: Expression, part: Interval, allowed: arb, order: int
 ) -> tuple[Cell, arb] | None:
     center = part.middle
-    _value(f, center)
-    if (values := value_range(f, part).ball).rad() <= allowed:
-        return _fit(part, center, [values], arb(0))
+    if (values := _values(f, part)).rad() <= allowed:
+        return exact_cell(part, center, [values], arb(0))
     reach = (part.ball - center).abs_upper()
     for k, derivative in enumerate(taylor(f, part.ball, order + 1)):
         if not derivative.is_finite():
             break
         if (remainder := derivative.abs_upper() * reach**k) <= allowed:
-            return _fit(part, center, taylor(f, center, k) if k else [], remainder)
+            return exact_cell(part, center, taylor(f, center, k) if k else [], remainder)
     return None
 
 
@@ -174,7 +174,7 @@ def _singular_cell(
         return None
     if abs(value_at(f, part.middle)) * (part.high - part.low).root(norm) > tolerance:
         return None
-    return _fit(part, part.middle, [], INFINITY)
+    return exact_cell(part, part.middle, [], INFINITY)
 
 
 def _refuse_poles(f: Expression, domain: Interval, norm: int) -> None:

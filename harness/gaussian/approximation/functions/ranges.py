@@ -40,11 +40,14 @@ class NotRealError(ValueError):
     """A logarithm or a root of a number that is surely negative."""
 
 
-def around(*balls: arb) -> Interval:
+def around(first: arb, *others: arb) -> Interval:
     """The least interval that holds the balls."""
-    if any(ball.is_nan() for ball in balls):
-        return EVERYTHING
-    return Interval(min(ball.lower() for ball in balls), max(ball.upper() for ball in balls))
+    low, high = first.lower(), first.upper()
+    for ball in others:
+        if ball.is_nan():
+            return EVERYTHING
+        low, high = min(low, ball.lower()), max(high, ball.upper())
+    return EVERYTHING if first.is_nan() else Interval(low, high)
 
 
 def value_at(f: Expression, x: arb) -> arb:
@@ -57,7 +60,8 @@ def value_range(f: Expression, domain: Interval) -> Interval:
     if f.op == "polynomial":
         return _polynomial_range(arb_poly(f.polynomial), domain)
     if f.op == "where":
-        return around(*(end for way in branches(f, domain) for end in value_range(way, domain)))
+        ways = [value_range(way, domain) for way in branches(f, domain)]
+        return Interval(min(ways[0].low, ways[-1].low), max(ways[0].high, ways[-1].high))
     if not f.args:
         return around(arb.pi() if f.op == "pi" else arb(0))
     u, v = value_range(f.args[0], domain), EVERYTHING
@@ -96,9 +100,13 @@ def branches(choice: Expression, domain: Interval) -> tuple[Expression, ...]:
 
 
 def _polynomial_range(p: arb_poly, domain: Interval) -> Interval:
-    if p.degree() > 1 and domain.high - domain.low < 1:  # centred, it is sharp near multiple roots
+    if p.degree() < 1:
+        return around(p[0])
+    if p.degree() == 1:
+        return around(p[0] + p[1] * domain.low, p[0] + p[1] * domain.high)
+    if domain.high - domain.low < 1:  # centred, it is sharp near multiple roots
         p, domain = p(arb_poly([domain.middle, 1])), around(domain.ball - domain.middle)
-    value = around(p[max(p.degree(), 0)])
+    value = around(p[p.degree()])
     for coefficient in reversed(p.coeffs()[:-1]):
         value = _product(value, domain)
         value = around(value.low + coefficient, value.high + coefficient)

@@ -22,24 +22,38 @@ def turning_point(degree: int) -> float:
 
 
 def basis_values(x: Array, degree: int) -> Array:
-    """The matrix of w_k(x_j). Each point keeps its own binary exponent, as φ underflows at 39."""
-    values = np.empty((degree + 1, len(x)))
+    """The matrix of w_k(x_j).
+
+    Divided by the right constants, the recurrence is u_{k+1} = a_k·x·u_k − u_{k−1}, which takes two
+    operations in place. Each point keeps its own binary exponent, as φ underflows at 39.
+    """
+    scales = _damping(degree + 2)
+    factors = np.sqrt(2 / np.arange(1, degree + 2)) * scales[:-1] / scales[1:]
+    values = np.outer(np.concatenate([[0], factors]), x)
     exponent = np.floor(-x * x / (2 * math.log(2))).astype(int)
-    current = np.exp(-x * x / 2 - exponent * math.log(2)) / math.sqrt(2 * math.pi)
-    previous = np.zeros_like(current)
-    for start in range(0, degree + 1, _RESCALE_EVERY):
-        block = values[start : start + _RESCALE_EVERY]
-        ranks = np.arange(start + 1, start + 1 + len(block))
-        np.outer(np.sqrt(2 / ranks), x, out=block)
-        for row, damping in zip(block, np.sqrt(1 - 1 / ranks).tolist(), strict=True):
-            following = row * current
-            following -= damping * previous
-            row[:], previous, current = current, current, following
-        block *= np.ldexp(1.0 * (exponent > _LEAST_EXPONENT), exponent)
-        gained = np.frexp(np.hypot(previous, current))[1]
-        previous, current = np.ldexp(previous, -gained), np.ldexp(current, -gained)
-        exponent += gained
-    return values
+    values[0] = np.exp(-x * x / 2 - exponent * math.log(2)) / math.sqrt(2 * math.pi)
+    values[1] *= values[0]
+    stride = _RESCALE_EVERY if exponent.min(initial=0) < _LEAST_EXPONENT else degree + 1
+    for start in range(0, degree + 1, stride):
+        rows = list(values[start : start + stride + 2])
+        for previous, current, following in zip(rows, rows[1:], rows[2:], strict=False):
+            following *= current
+            following -= previous
+        values[start : start + stride] *= np.ldexp(1.0 * (exponent >= _LEAST_EXPONENT), exponent)
+        if start + stride <= degree:
+            carried = values[start + stride : start + stride + 2]
+            gained = np.frexp(np.hypot(*carried))[1]
+            carried[:] = np.ldexp(carried, -gained)
+            exponent += gained
+    values *= scales[:, None]
+    return values[:-1]
+
+
+def _damping(count: int) -> Array:
+    """The sequence s_0 = s_1 = 1, s_{k+1} = √(k/(k+1))·s_{k−1}."""
+    ratios = np.ones(count + count % 2)
+    ratios[2:] = np.sqrt(1 - 1 / np.arange(2, len(ratios)))
+    return np.cumprod(ratios.reshape(-1, 2), axis=0).ravel()[:count]
 
 
 def tail_integrals(values: Array, mass: Array | float) -> Array:
@@ -47,14 +61,13 @@ def tail_integrals(values: Array, mass: Array | float) -> Array:
 
     T_{k+1} = √(2/(k+1))·w_k + √(k/(k+1))·T_{k−1}, which is a cumulative sum for each parity.
     """
-    ranks = np.arange(1, len(values)).reshape(-1, *[1] * (values.ndim - 1))
-    integrals, damping = np.empty_like(values), np.ones((len(values), *ranks.shape[1:]))
-    integrals[0], integrals[1:] = mass, np.sqrt(2 / ranks) * values[:-1]
-    damping[2:] = np.sqrt(1 - 1 / ranks[1:])
+    column = (-1, *[1] * (values.ndim - 1))
+    integrals, scales = np.empty_like(values), _damping(len(values)).reshape(column)
+    integrals[0] = mass
+    integrals[1:] = np.sqrt(2 / np.arange(1, len(values))).reshape(column) / scales[1:] * values[:-1]
     for parity in 0, 1:
-        decay = np.cumprod(damping[parity::2], axis=0)
-        integrals[parity::2] = decay * np.cumsum(integrals[parity::2] / decay, axis=0)
-    return integrals
+        integrals[parity::2] = np.cumsum(integrals[parity::2], axis=0)
+    return integrals * scales
 
 
 def alternating_signs(count: int, first: float) -> Array:
