@@ -15,6 +15,7 @@ from scipy.stats import binom
 
 from harness import at_least, at_most, equal, less_than, mean_of
 from harness.checks.judging import Status, judge
+from harness.checks.judging.balls import _CONSTANTS, _REAL_FUNCTIONS, enclose
 from harness.checks.judging.samples import MISS_PROBABILITY, confidence_interval
 
 TINY = Fraction(1, 10**40)
@@ -40,6 +41,7 @@ CASES = {
     "tuples": (lambda: equal((1, 2), (1, 3)), "fail", "exact"),
     "tuples of other lengths": (lambda: equal((1, 2), (1,)), "fail", "exact"),
     "a float in a tuple": (lambda: equal((1, 0.1 + 0.2), (1, 0.3)), "pass", "numeric"),
+    "a float in a loose element": (lambda: at_most([0.5, 2], 2), "pass", "numeric"),
     "dicts": (lambda: equal({"a": 1, "b": 2}, {"b": 2, "a": 1}), "pass", "exact"),
     "dicts with other keys": (lambda: equal({"a": 1}, {"b": 1}), "fail", "exact"),
     "a list against a number": (lambda: at_most([1, Fraction(5, 2)], 2), "fail", "exact"),
@@ -99,6 +101,7 @@ ERRORS = {
     "lists that broadcast": (lambda: equal([1, 1], [[1, 1], [1, 1]]), "do not match"),
     "lists of other lengths": (lambda: equal([1, 1], [1]), "do not match"),
     "booleans": (lambda: equal(True, True), "boolean"),
+    "numpy booleans": (lambda: equal(np.all([1]), 1), "boolean"),
     "an implication": (lambda: equal(sp.Implies(sp.Symbol("x") > 0, sp.Symbol("x") > 5), 1), "cannot compare"),
     "ordered sets": (lambda: at_most({1}, {1, 2}), "only `equal`"),
     "ordered complex numbers": (lambda: at_most(1j, 2), "no order"),
@@ -170,3 +173,22 @@ def test_slack_is_the_gap_over_the_larger_side():
     assert judge(at_least(3.0, 4.0), {}).slack == -0.25
     assert judge(at_most(arb(3), 4), {}).slack == 0.25
     assert judge(at_most(3, 4), {}).status is Status.HOLDS
+
+
+@pytest.mark.parametrize("unit", [1e-3, 1e3])
+def test_the_interval_scales_with_the_samples(unit):
+    samples = 0.4 + COINS / 5
+    scaled = confidence_interval(mean_of(unit * samples, 0, unit))
+    assert np.divide(scaled, unit) == pytest.approx(confidence_interval(mean_of(samples, 0, 1)))
+
+
+@pytest.mark.parametrize("name", sorted({*_REAL_FUNCTIONS, "exp", "log", "Abs"}))
+def test_arb_and_sympy_mean_the_same_function(name):
+    value = getattr(sp, name)(sp.Rational(12 if name == "acosh" else 3, 7), evaluate=False)
+    assert complex(enclose(value)) == pytest.approx(complex(value), rel=1e-12)
+
+
+def test_arb_and_sympy_mean_the_same_constants():
+    assert [complex(enclose(c)) for c in _CONSTANTS] == pytest.approx(
+        list(map(complex, _CONSTANTS))
+    )

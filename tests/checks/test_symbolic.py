@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 from harness import Claim, at_least, at_most, equal, integers, less_than, rationals, reals, verify
+from harness.checks.judging.proofs import has_sign
 
 R, UNIT, HALF_LINE = reals(), reals(0, 1), reals(0, math.inf)
 k = sp.Symbol("k", integer=True)
@@ -42,6 +43,9 @@ FALSE = {
     "a narrow dip": (R, lambda x: at_least((7 * x - 3) ** 2, Rational(1, 10**60))),
     "degree 43": (reals(-1, 1), lambda x: at_most(sp.chebyshevt(41, x) * (1000 - x**2), Rational(999_99, 100))),
     "just inside an end": (reals(1, 2), lambda x: at_least((x - 1) * (1000 * x - 1001), 0)),
+    "equal sides, strictly": (R, lambda x: less_than((x + 1) ** 2, x**2 + 2 * x + 1)),
+    "the last integer": (integers(0, 5), lambda x: less_than(2**x, 32)),
+    "between two poles": (UNIT, lambda x: at_least(1 / ((7 * x - 3) * (7000 * x - 3001)), 0)),
     "far away": (R, lambda x: at_most(x**3, 10**30 * x**2 + 1)),
     "touching at a root": (R, lambda x: less_than(0, (x**2 - 2) ** 2)),
     "touching at a cubic root": (R, lambda x: less_than(0, (x**3 - x - 1) ** 2)),
@@ -122,8 +126,9 @@ def test_a_polynomial_on_a_box(claim, run, top, verdict):
 
 
 @pytest.mark.parametrize(("factor", "verdict"), [(27, "pass"), (26, "fail")])
-def test_a_float_among_symbols_is_never_exact(claim, run, factor, verdict):
-    claim.check(x=reals(1, 2))(lambda x: equal(3 ** (3 / 2) * x, sp.sqrt(factor) * x))
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_float_among_symbols_is_never_exact(claim, run, factor, verdict, order):
+    claim.check(x=reals(1, 2))(lambda x: equal(*[3 ** (3 / 2) * x, sp.sqrt(factor) * x][::order]))
     result = run()
     assert (result.verdict, result.evidence) == (verdict, "numeric")
 
@@ -156,3 +161,14 @@ def test_a_dip_that_search_misses_is_not_proved_away(claim, run):
         return at_least(1 - 2 * sp.exp(-(10**20) * (x - 1 / sp.pi) ** 2), 0)
 
     assert run().verdict in ("undecided", "fail")
+
+
+@pytest.mark.parametrize(
+    ("domain", "gap"),
+    [(UNIT, lambda x, y: 2 - x - y**3), (R, lambda x, y: (3 * x - 7 * y - 1) ** 2)],
+)
+def test_a_gap_that_touches_zero_has_no_strict_proof(domain, gap):
+    ranges = {domain.symbol(name): domain for name in "xy"}
+    expanded = sp.expand(gap(*ranges))
+    assert has_sign(expanded, ranges, strict=False, thorough=True)
+    assert not has_sign(expanded, ranges, strict=True, thorough=True)

@@ -408,3 +408,24 @@ def test_ordinary_hypothesis_habits_and_huge_bounds_work(claim, run):
         return at_most(Fraction(case["x"]), case["n"] + 1)
 
     assert run().verdict == "pass"
+
+
+def test_a_violation_that_does_not_repeat_refutes_no_mutant(claim, run):
+    values = iter([2, *[0] * 9])
+
+    @claim.check
+    @claim.mutant("flaky", flaky=True)
+    def steady(flaky=False):
+        return at_most(next(values) if flaky else 0, 1)
+
+    assert run().verdict == "weak"
+
+
+@pytest.mark.parametrize(("lo", "hi"), [(-0.1, 0.2), (-3.3, 1e5), (1e-7, 3e7), (0.3, 0.9)])
+def test_rounding_never_carries_search_past_a_bound(claim, run, lo, hi):
+    @claim.for_all(x=reals(lo, hi))
+    def inside(x):
+        yield at_most(Fraction(x), Fraction(hi))
+        yield at_least(Fraction(x), Fraction(lo))
+
+    assert run(profile="quick").verdict == "pass"

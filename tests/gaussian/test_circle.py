@@ -102,3 +102,10 @@ def test_sensitivity_is_exact_and_wraps_round():
 def test_bad_input_is_named(call, cause):
     with pytest.raises(ValueError, match=cause):
         call()
+
+
+def test_a_witness_with_low_moments_pays_the_whole_proved_penalty():
+    """At degree 0 the mean 0.01 of the witness costs 2‖f‖₁ times that."""
+    witness = ArcFunction(HALF_CIRCLE.edges, [0.91, -0.89])
+    zero = TrigPolynomial(np.zeros(1), np.zeros(1))
+    assert bracket_circle_error(HALF_CIRCLE, zero, witness).lower == pytest.approx(0.9 - 2 * 0.01)

@@ -9,6 +9,7 @@ from harness.gaussian import (
     Intersection,
     SignProduct,
     best_grid_approximation,
+    multi_indices,
 )
 from harness.gaussian.grid_certificate import bracket_grid_error
 
@@ -94,3 +95,11 @@ def test_an_unbounded_witness_is_refused():
 def test_bad_input_is_named(f, options, cause):
     with pytest.raises((TypeError, ValueError), match=cause):
         best_grid_approximation(f, **{"degree": 2, **options})
+
+
+def test_a_witness_with_low_moments_pays_the_whole_proved_penalty():
+    """Adding a mean of 0.001 to sign(xy) costs 2·3^d·E|f| times that."""
+    f = BoxFunction([[0], [0]], [[1, -1], [-1, 1]])
+    witness = BoxFunction(f.edges, 0.9 * f.values + 0.001)
+    zero = HermiteExpansion(multi_indices(2, 1), np.zeros(3))
+    assert bracket_grid_error(f, zero, witness).lower == pytest.approx(0.9 - 6 * 0.001)

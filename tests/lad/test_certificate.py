@@ -38,3 +38,8 @@ def test_the_gap_is_relative_to_the_loss():
 def test_a_false_certificate_is_refused(coef, dual, reason):
     with pytest.raises(CertificationError, match=reason):
         judged(coef, dual)
+
+
+def test_rounding_excuses_no_more_than_a_few_units_in_the_last_place():
+    with pytest.raises(CertificationError, match="gap"):
+        judged(1 + 1e-10, [-1, 0, 1], tolerance=1e-12)

@@ -191,3 +191,16 @@ def test_overflow_is_an_error_and_not_a_prediction():
     model = PolynomialClassifier(4).fit(*disc())
     with pytest.raises(ValueError, match="overflow"):
         model.predict([[1e200, 0]])
+
+
+def test_the_threshold_follows_the_weights():
+    """Two light points of the second class lose to one heavy point of the first."""
+    X, labels = np.array([[0.0], [0], [0], [1]]), np.array([1, 1, 0, 1])
+    model = PolynomialClassifier(1).fit(X, labels, sample_weight=[1, 1, 5, 1])
+    assert list(model.predict([[0], [1]])) == [0, 1]
+
+
+def test_weighted_least_squares_with_dependent_features_gives_the_weighted_mean():
+    X, y = np.array([[0.0], [0], [1], [1]]), np.array([0.0, 4, 1, 1])
+    model = PolynomialRegressor(3, "l2").fit(X, y, sample_weight=[3, 1, 1, 1])
+    assert model.predict([[0], [1]]) == pytest.approx([1, 1])
