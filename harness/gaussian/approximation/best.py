@@ -123,7 +123,10 @@ def _with_bounds(
     best: BestApproximation[Any], model: Model, lower: arb, upper: arb
 ) -> BestApproximation[Any]:
     with ctx.workprec(model.bits):
-        sharp = upper - lower <= CERTIFIED_WIDTH * lower
-        error = float(upper) if sharp else min(max(best.error, float(lower)), float(upper))
-        certified = sharp or upper <= NEGLIGIBLE * model.scale
+        if upper - lower <= CERTIFIED_WIDTH * lower:
+            error, certified = float(upper), True
+        elif upper <= NEGLIGIBLE * model.scale:
+            error, certified = float(lower), True
+        else:
+            error, certified = min(max(best.error, float(lower)), float(upper)), False
     return replace(best, error=error, bounds=(lower, upper), certified=certified)

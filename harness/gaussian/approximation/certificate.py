@@ -12,6 +12,7 @@ inequality. So the best error is at least E[r(g − q)]/(1 + δ) ≥ (E[rg] − 
 
 import math
 from bisect import bisect_right
+from collections import deque
 from itertools import pairwise
 
 from flint import arb, arb_poly, ctx
@@ -29,7 +30,7 @@ from harness.gaussian.balls import ball, ball_density
 from harness.gaussian.hermite import check_degree
 from harness.gaussian.steps import StepFunction
 
-_BISECTIONS_PER_SPAN = 100
+_BISECTIONS_PER_SPAN = 100.0  # on average, at low degree; past that, the bound just stays loose
 
 
 def enclose_l1_error(f: Function, degree: int, polynomial: arb_poly, witness: StepFunction) -> arb:
@@ -113,17 +114,17 @@ def _slack(parts: list[tuple[Span, arb_poly, arb]], tolerance: arb, bits: int) -
     negligible or within a small factor of the truth.
     """
     total, budget = arb(0), _BISECTIONS_PER_SPAN * (len(parts) + 20)
-    pending = [(span.origin, span.step, r, g) for span, r, g in parts if r.length()]
+    pending = deque((span.origin, span.step, r, g) for span, r, g in parts if r.length())
     while pending:
-        origin, step, r, g = pending.pop()
+        origin, step, r, g = pending.popleft()
         with ctx.workprec(precision(r.degree(), bits)):
             bound = _bernstein_mean(r, g) * abs(step) * ball_density(origin)
-            if budget and not (bound <= tolerance or bound * 64 * len(parts) <= total):
+            if budget > 0 and not (bound <= tolerance or bound * 64 * len(parts) <= total):
                 mean = r.integral()(arb(1))
                 if not bound <= 4 * (abs(mean) - mean * g) * abs(step) * ball_density(
                     origin + step
                 ):
-                    budget -= 1
+                    budget -= max(1, r.degree() / 32) ** 1.5
                     pending.append((origin + step / 2, step / 2, r(arb_poly([0.5, 0.5])), g))
                     pending.append((origin, step / 2, r(arb_poly([0, 0.5])), g))
                     continue

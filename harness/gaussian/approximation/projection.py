@@ -2,7 +2,7 @@
 
 from flint import arb, arb_poly, ctx
 
-from harness.gaussian.approximation.functions.model import Model, exact_cell
+from harness.gaussian.approximation.functions.model import Model, exact_cell, mass_bound
 from harness.gaussian.approximation.functions.ranges import Interval
 from harness.gaussian.approximation.moments import cell_moments, hermite_moments, precision
 
@@ -21,5 +21,6 @@ def l2_error(model: Model, coefficients: tuple[arb, ...]) -> arb:
         energy = arb(0)
         for low, high, center, q in model.cells:
             square, rounding = exact_cell(Interval(low, high), center, (q * q).coeffs(), arb(0))
-            energy += cell_moments(square, 0, model.tolerance**2)[0] + arb(0, rounding.upper())
+            energy += cell_moments(square, 0, model.tolerance**2)[0]
+            energy += arb(0, (rounding * mass_bound(low, high)).upper())
         return (energy - sum(c * c for c in coefficients)).nonnegative_part().sqrt()

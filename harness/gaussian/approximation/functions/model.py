@@ -70,14 +70,11 @@ def piecewise_model(f: Expression, norm: int, bits: int) -> Model:
         scale = _scale(f, norm)
         tolerance = scale * arb((1, -bits))
         width, distance = window(f, norm, tolerance, math.sqrt(1.4 * norm * bits) + 0.5)
-        if scale > MAX_SCALE:
-            raise ValueError(f"the function's size is above the limit of {MAX_SCALE:g}")
+        _check_size(scale)
         cells, formulas = [], []
         for domain, formula in pieces(f, Interval(arb(-width), arb(width))):
             if formula is None:
                 fitted = [exact_cell(domain, arb(0), [], value_range(f, domain).magnitude)]
-            elif _mentions_undefined(formula):
-                raise ValueError(f"the function is not defined at x = {float(domain.middle):.4g}")
             elif (polynomial := as_polynomial(formula)) is not None:
                 fitted = [exact_cell(domain, arb(0), polynomial.coeffs(), arb(0))]
                 formulas.append(fitted[0][0])
@@ -85,9 +82,12 @@ def piecewise_model(f: Expression, norm: int, bits: int) -> Model:
                 fitted = list(_taylor_cells(formula, domain, norm, tolerance, bits))
             for cell, error in fitted:
                 cells.append(cell)
-                distance += error * _mass(cell.low, cell.high).root(norm)
+                distance += error * mass_bound(cell.low, cell.high).root(norm)
         formulas.sort(key=lambda cell: math.erf(cell.low / 2**0.5) - math.erf(cell.high / 2**0.5))
         distance = distance.upper() if distance.is_finite() else INFINITY
+        # The probes may have missed a narrow peak.
+        scale = max(scale, *(_size(cell, norm) for cell in cells))
+        _check_size(scale)
     return Model(tuple(cells), distance, scale, bits, tuple(cell.polynomial for cell in formulas))
 
 
@@ -96,7 +96,8 @@ def greatest_density(a: arb, b: arb) -> arb:
     return ball_density(arb(0) if a * b <= 0 else min(abs(a), abs(b)))
 
 
-def _mass(low: arb, high: arb) -> arb:
+def mass_bound(low: arb, high: arb) -> arb:
+    """At least the Gaussian measure of the interval."""
     return ((high - low) * greatest_density(low, high)).upper()
 
 
@@ -104,11 +105,26 @@ def _mass(low: arb, high: arb) -> arb:
 def _scale(f: Expression, norm: int) -> arb:
     """The largest weighted value on a few points. It only sets the unit of the tolerance."""
     with ctx.workprec(128):
-        values = [abs(_values(f, around(x))) * ball_density(x).root(norm) for x in map(arb, _PROBES)]
+        values = [
+            abs(_values(f, around(x))) * ball_density(x).root(norm) for x in map(arb, _PROBES)
+        ]
         if not any(value.is_finite() for value in values):
             raise ValueError("the function has no finite value, or one too large to compute")
         sizes = [value.mid() for value in values if value > 0]
-        return max(*sizes, arb(MIN_SCALE)) if sizes else arb(1)
+        if not (sizes or all(value.is_zero() for value in values)):  # f cancels to rounding
+            return arb(1)
+        return max([*sizes, arb(MIN_SCALE)])
+
+
+def _size(cell: Cell, norm: int) -> arb:
+    x = (cell.low + cell.high) / 2
+    weight = ball_density(x) * (cell.high - cell.low).min(1)
+    return (abs(cell.polynomial(x - cell.center)) * weight.root(norm)).mid()
+
+
+def _check_size(scale: arb) -> None:
+    if scale > MAX_SCALE:
+        raise ValueError(f"the function's size is above the limit of {MAX_SCALE:g}")
 
 
 def _values(f: Expression, part: Interval) -> arb:
@@ -137,7 +153,7 @@ def _taylor_cells(
         if not pending:
             return
         part = pending.pop()
-        fitted = _taylor_cell(f, part, tolerance / _mass(*part).root(norm), bits // 2)
+        fitted = _taylor_cell(f, part, tolerance / mass_bound(*part).root(norm), bits)
         if fitted is None and part.high - part.low < arb((1, -bits)):
             fitted = _singular_cell(f, part, norm, tolerance)
         if fitted is None:
@@ -147,18 +163,13 @@ def _taylor_cells(
     raise ValueError(f"the function varies too quickly: it needs over {MAX_CELLS} Taylor cells")
 
 
-def _mentions_undefined(f: Expression) -> bool:
-    return f.op == "undefined" or any(map(_mentions_undefined, f.args))
-
-
-def _taylor_cell(
-    f: Expression, part: Interval, allowed: arb, order: int
-) -> tuple[Cell, arb] | None:
+def _taylor_cell(f: Expression, part: Interval, allowed: arb, bits: int) -> tuple[Cell, arb] | None:
     center = part.middle
     if (values := _values(f, part)).rad() <= allowed:
         return exact_cell(part, center, [values], arb(0))
+    allowed = allowed.max(values.abs_lower() / 2**bits) if values.is_finite() else allowed
     reach = (part.ball - center).abs_upper()
-    for k, derivative in enumerate(taylor(f, part.ball, order + 1)):
+    for k, derivative in enumerate(taylor(f, part.ball, bits // 2)):
         if not derivative.is_finite():
             break
         if (remainder := derivative.abs_upper() * reach**k) <= allowed:

@@ -26,6 +26,8 @@ class Piece(NamedTuple):
 
 def pieces(f: Expression, domain: Interval) -> list[Piece]:
     """Consecutive pieces that cover the domain."""
+    if f.op == "undefined":
+        raise ValueError(f"the function is not defined at x = {float(domain.middle):.4g}")
     if not f.switches:
         return [Piece(domain, f)]
     found = _each(pieces(f.args[0], domain), lambda part, u: _given_first(f, part, u))

@@ -64,7 +64,9 @@ def tail_integrals(values: Array, mass: Array | float) -> Array:
     column = (-1, *[1] * (values.ndim - 1))
     integrals, scales = np.empty_like(values), _damping(len(values)).reshape(column)
     integrals[0] = mass
-    integrals[1:] = np.sqrt(2 / np.arange(1, len(values))).reshape(column) / scales[1:] * values[:-1]
+    integrals[1:] = (
+        np.sqrt(2 / np.arange(1, len(values))).reshape(column) / scales[1:] * values[:-1]
+    )
     for parity in 0, 1:
         integrals[parity::2] = np.cumsum(integrals[parity::2], axis=0)
     return integrals * scales
