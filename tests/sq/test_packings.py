@@ -93,3 +93,8 @@ PLANAR = [[math.cos(t), math.sin(t), 0] for t in (0, 2 * math.pi / 3, 4 * math.p
 def test_bad_input_is_named(function, arguments, message):
     with pytest.raises(ValueError, match=message):
         function(*arguments)
+
+
+def test_a_full_family_of_graphs_keeps_its_low_degree():
+    assert coherence(near_orthogonal_vectors(125, 25)) == pytest.approx(2 / 5)
+    assert coherence(near_orthogonal_vectors(27, 9)) == pytest.approx(2 / 3)
