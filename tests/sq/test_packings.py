@@ -96,5 +96,5 @@ def test_bad_input_is_named(function, arguments, message):
 
 
 def test_a_full_family_of_graphs_keeps_its_low_degree():
-    assert coherence(near_orthogonal_vectors(125, 25)) == pytest.approx(2 / 5)
-    assert coherence(near_orthogonal_vectors(27, 9)) == pytest.approx(2 / 3)
+    assert sq.coherence(sq.near_orthogonal_vectors(125, 25)) == pytest.approx(2 / 5)
+    assert sq.coherence(sq.near_orthogonal_vectors(27, 9)) == pytest.approx(2 / 3)
