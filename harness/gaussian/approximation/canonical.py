@@ -72,7 +72,7 @@ def _approximate_nodes(order: int, bits: int) -> list[arb]:
     with ctx.workprec(precision(order, bits)):
         for _ in range(bits // _BITS_PER_STEP):
             moments = _moments(nodes)
-            unit = sum(map(abs, moments)).upper() + arb((1, -ctx.prec))
+            unit = sum(map(abs, moments), arb(0)).upper() + arb((1, -ctx.prec))
             steps = inverse @ [float(e / unit) for e in moments]
             nodes = [x + unit * step for x, step in zip(nodes, steps.tolist(), strict=True)]
             nodes = [

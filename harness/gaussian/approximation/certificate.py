@@ -53,7 +53,7 @@ def l1_bounds(
         raise ValueError(f"the polynomial has degree {polynomial.degree()}, above {degree}")
     if not all(c.is_finite() for c in polynomial.coeffs()):
         raise ValueError("the polynomial has a coefficient that is not finite")
-    if any(abs(value) > 1 for value in witness.values):
+    if not all(-1 <= value <= 1 for value in witness.values):
         raise ValueError("the witness leaves [-1, 1]")
     model = piecewise_model(as_expression(f), 1, bits)
     with ctx.workprec(precision(degree, 2 * bits)):

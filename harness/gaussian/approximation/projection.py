@@ -11,7 +11,8 @@ def hermite_coefficients(model: Model, degree: int) -> tuple[arb, ...]:
     """Balls around the model's E[f·h_k] for k = 0..degree."""
     with ctx.workprec(precision(degree, 2 * model.bits)):
         tolerance = model.tolerance * arb((1, -model.bits))
-        total = sum(arb_poly(cell_moments(cell, degree, tolerance)) for cell in model.cells)
+        parts = (arb_poly(cell_moments(cell, degree, tolerance)) for cell in model.cells)
+        total = sum(parts, arb_poly())
         return tuple(hermite_moments([total[k] for k in range(degree + 1)], arb(1)))
 
 

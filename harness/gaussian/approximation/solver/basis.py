@@ -5,12 +5,13 @@ h_k that is orthonormal under the Gaussian has condition number 1e16 there by de
 """
 
 import math
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtr
 
-Array = NDArray[np.float64]
+Array = NDArray[Any]
 
 _RESCALE_EVERY = 64
 _LEAST_EXPONENT = -600  # what is smaller becomes zero, as subnormal numbers are slow

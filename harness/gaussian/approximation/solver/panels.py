@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 from flint import arb, arb_poly, ctx
 from numpy.polynomial import chebyshev
-from numpy.typing import NDArray
 
 from harness.gaussian.approximation.expansions import Span, local_expansions
 from harness.gaussian.approximation.functions.model import Model
@@ -99,13 +98,13 @@ class Panels:
         partial = np.where(s > -1, _evaluate(primitives[panel], s), 0)
         return np.diff(totals[panel] + partial, prepend=0, append=totals[-1])
 
-    def jumps(self, function: Array) -> NDArray[np.bool_]:
+    def jumps(self, function: Array) -> Array:
         """Which inner edges the function jumps at."""
         left, right = (function @ _INTERPOLATE @ _AT_SCAN[:, [0, -1]]).T
         sizes = np.abs(function).max(axis=1)
         return np.abs(left[1:] - right[:-1]) > _LEAST_JUMP * (sizes[1:] + sizes[:-1])
 
-    def sign_changes(self, function: Array, jumps: NDArray[np.bool_]) -> SignChanges:
+    def sign_changes(self, function: Array, jumps: Array) -> SignChanges:
         """All sign changes of a function that is continuous except at the given edges."""
         series = function @ _INTERPOLATE
         derivative = series @ _DIFFERENTIATE

@@ -95,7 +95,7 @@ def _improve(problem: Problem, start: Polynomial, unit: arb) -> Solution:
         except CertificationError:
             break
         if fit.loss > 1 - 2 * gap and (proof := cells.witness_of_zero(fit.dual)) is not None:
-            return solution(zero, proof @ cells.targets, cells.cuts, proof)
+            return solution(zero, float(proof @ cells.targets), cells.cuts, proof)
         point = assess(problem, fit.coef)
         if best := descend(problem, point):
             roots = tuple(np.flatnonzero(np.isfinite(best.slopes)).tolist())

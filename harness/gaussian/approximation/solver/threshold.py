@@ -26,6 +26,7 @@ _LAST_STEP = 1e-9  # convergence is quadratic, so the error after it is at round
 _NEGLIGIBLE_MOMENT = 1e-15
 _OUTERMOST = 0.95
 _ESCAPED = 1e-17
+_CENTRAL = 1e-13
 
 
 def single_jump(model: Model) -> tuple[arb, arb, arb] | None:
@@ -44,7 +45,7 @@ def single_jump(model: Model) -> tuple[arb, arb, arb] | None:
 def solve_threshold(jump: arb, before: arb, after: arb, degree: int, bits: int) -> Solution | None:
     """The solution, unless the jump lies so far out that no sign change can reach it."""
     t = float(jump)
-    if t == 0 and degree % 2 == 0:  # by symmetry the top degree is of no use
+    if abs(t) < _CENTRAL and degree % 2 == 0:  # by symmetry the top degree is of no use
         degree -= 1
     found = _witness_through(t, degree) if degree >= 0 else None
     if found is None:
