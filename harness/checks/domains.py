@@ -13,6 +13,7 @@ from typing import Any, Self
 
 import numpy as np
 import sympy
+from hypothesis import assume as assume  # narrows a domain; exported beside them
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as numpy_strategies
 

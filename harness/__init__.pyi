@@ -1,0 +1,13 @@
+from .checks.claim import Claim as Claim
+from .checks.domains import arrays as arrays
+from .checks.domains import assume as assume
+from .checks.domains import integers as integers
+from .checks.domains import rationals as rationals
+from .checks.domains import reals as reals
+from .checks.relations import Relation as Relation
+from .checks.relations import at_least as at_least
+from .checks.relations import at_most as at_most
+from .checks.relations import equal as equal
+from .checks.relations import less_than as less_than
+from .checks.relations import mean_of as mean_of
+from .runner.inline import verify as verify
