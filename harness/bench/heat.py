@@ -13,9 +13,10 @@ import cloudpickle
 import msgspec
 
 from harness.bench.child import ChildDied, run_in_child
-from harness.bench.selection import Heat, explain
+from harness.bench.selection import Heat
 from harness.bench.suite import Problem, Score, Solver, Unavailable
 from harness.bench.timing import FEWEST_ROUNDS, Effort, Timing, time_solver
+from harness.checks.mistakes import explain
 from harness.results import BenchRow
 
 UNTIMED_LIMIT = 300.0  # seconds for building a problem, or for preparing and scoring

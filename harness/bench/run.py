@@ -13,9 +13,10 @@ import msgspec
 
 from harness.bench.comparison import changes
 from harness.bench.heat import Attempt, BrokenProblem, make_row, run_heat
-from harness.bench.selection import Heat, explain
+from harness.bench.selection import Heat
 from harness.bench.suite import Solver, Suite, Unavailable
 from harness.bench.timing import Effort
+from harness.checks.mistakes import explain
 from harness.environment import describe_environment, timestamp
 from harness.results import BenchRow, BenchRun, BenchTarget
 

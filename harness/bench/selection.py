@@ -2,10 +2,7 @@
 
 import difflib
 import importlib
-import importlib.util
 import pkgutil
-import sys
-import traceback
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +11,8 @@ from pathlib import Path
 
 from harness.bench import suites
 from harness.bench.suite import Extension, Problem, Solver, Suite, SuiteError
+from harness.checks.mistakes import explain
+from harness.runner.sources import Source
 
 
 @dataclass(frozen=True)
@@ -106,28 +105,13 @@ def _bundled(name: str) -> Suite:
 
 def _load(path: Path) -> Suite | Extension:
     """The file's `suite`. It may import a plain module that lies beside it."""
-    name = f"harness_suite_{len(sys.modules)}"
-    specification = importlib.util.spec_from_file_location(name, path)
-    if not path.is_file() or specification is None or specification.loader is None:
+    if not path.is_file():
         raise SuiteError(f"{path} is not a Python file")
-    module = sys.modules[name] = importlib.util.module_from_spec(specification)
-    sys.path.append(str(path.resolve().parent))
+    source = Source.at(path)
     try:
-        specification.loader.exec_module(module)
+        found = getattr(source.execute(), "suite", None)
     except (Exception, SystemExit) as error:
-        raise SuiteError(f"cannot load {path}: {explain(error, path)}") from error
-    found = getattr(module, "suite", None)
+        raise SuiteError(f"cannot load {explain(error, source.name)}") from error
     if not isinstance(found, Suite | Extension):
         raise SuiteError(f"{path} must set `suite` to a Suite or an Extension from harness.bench")
     return found
-
-
-def explain(error: BaseException, within: Path | None = None) -> str:
-    """The exception with the innermost line that raised it, or the innermost in one file."""
-    frames = [
-        frame
-        for frame in traceback.extract_tb(error.__traceback__)
-        if within is None or Path(frame.filename).resolve() == within.resolve()
-    ]
-    where = f" ({Path(frames[-1].filename).name}:{frames[-1].lineno})" if frames else ""
-    return f"{type(error).__name__}: {error}{where}"

@@ -10,12 +10,14 @@ class ClaimError(ValueError):
     """A claim is written wrongly, whatever the truth of its mathematics."""
 
 
-def explain(error: BaseException, path: str, fallback: str = "") -> str:
-    """The error in one line, led by the last line of `path` that it passed through."""
+def explain(error: BaseException, path: str = "", fallback: str = "") -> str:
+    """The error, led by the last line of `path` that it passed through, or else of any file."""
     text = str(error) if isinstance(error, ClaimError) else f"{type(error).__name__}: {error}"
     if isinstance(error, SyntaxError) and error.filename:
         return f"{error.filename}:{error.lineno}: SyntaxError: {error.msg}"
     frames = traceback.extract_tb(error.__traceback__)
+    if not path:
+        return f"{Path(frames[-1].filename).name}:{frames[-1].lineno}: {text}" if frames else text
     own = [frame for frame in frames if frame.filename == path]
     where = f"{path}:{own[-1].lineno}" if own else fallback or path
     if own and own[-1] is not frames[-1] and not frames[-1].filename.startswith(_OUR_FOLDERS):

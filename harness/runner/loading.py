@@ -1,11 +1,8 @@
 """Runs a claim file by path. Everything here happens in a child process."""
 
 import random
-import sys
-import zlib
 from collections.abc import Mapping
 from functools import cache
-from types import ModuleType
 from typing import Any
 
 import numpy as np
@@ -24,19 +21,9 @@ from harness.runner.sources import Source
 @cache
 def load(source: Source) -> list[Claim] | str:
     """The file's claims, or why it does not import."""
-    # Last on the path, so that a lemma in statistics.py cannot shadow the standard library.
-    sys.path += map(str, source.import_folders())
-    # A package of our own around the file allows relative imports and collides with nothing.
-    package = ModuleType(f"_claims_{zlib.crc32(bytes(source.path.parent)):x}")
-    package.__path__ = [str(source.path.parent)]
-    module = ModuleType(f"{package.__name__}.{source.path.stem}")
-    module.__file__, module.__package__ = str(source.path), package.__name__
-    sys.modules.update({package.__name__: package, module.__name__: module})
     try:
-        # optimize=0 keeps assertions under `python -O`, and with them the verdicts.
-        code = compile(source.path.read_bytes(), source.name, "exec", dont_inherit=True, optimize=0)
         with collecting() as claims:
-            exec(code, vars(module))
+            source.execute()
     except (Exception, SystemExit) as error:
         return explain(error, source.name)
     return claims

@@ -1,10 +1,13 @@
-"""Claim files: where they are, and what they import, learned without running them."""
+"""Python files named by path: where they are, what they import, and how one is run."""
 
 import ast
 import os
+import sys
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from types import ModuleType
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the claims inside the package; a checkout holds them beside it.
@@ -30,6 +33,20 @@ class Source:
         while (top.parent / "__init__.py").is_file() and top.parent != top:
             top = top.parent
         return list(dict.fromkeys([self.path.parent, Path.cwd(), top.parent]))
+
+    def execute(self) -> ModuleType:
+        # Last on the path, so that a lemma in statistics.py cannot shadow the standard library.
+        sys.path += map(str, self.import_folders())
+        # A package of our own around the file allows relative imports and collides with nothing.
+        package = ModuleType(f"_folder_{zlib.crc32(bytes(self.path.parent)):x}")
+        package.__path__ = [str(self.path.parent)]
+        module = ModuleType(f"{package.__name__}.{self.path.stem}")
+        module.__file__, module.__package__ = str(self.path), package.__name__
+        sys.modules.update({package.__name__: package, module.__name__: module})
+        # optimize=0 keeps assertions under `python -O`, and with them the verdicts.
+        code = compile(self.path.read_bytes(), self.name, "exec", dont_inherit=True, optimize=0)
+        exec(code, vars(module))
+        return module
 
 
 def python_files(folder: Path) -> Iterator[Path]:

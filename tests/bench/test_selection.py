@@ -66,7 +66,7 @@ def test_an_added_solver_meets_its_peers(write):
         ("", ["absent.py"], "not a Python file"),
         ("", ["mine.py"], "must set `suite`"),
         ("\n1 / 0", ["mine.py"], "mine.py:3"),
-        ("def (", ["mine.py"], "line 2"),
+        ("def (", ["mine.py"], "mine.py:2"),
         ("Problem('p', list, profiles=['fast'])", ["mine.py"], "not 'fast'"),
         ("Problem(list, 'p')", ["mine.py"], "a name and then a function"),
         ("Problem('p', list, size='big')", ["mine.py"], "size must be a number"),
