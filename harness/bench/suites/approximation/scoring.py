@@ -17,6 +17,7 @@ from harness.gaussian.hermite import hermite_values
 OUR_EXCESS = 1e-9
 PEER_EXCESS = 1e-2  # a grid cannot do much better
 _CHUNK = 4000
+_SCAN_POINTS = 50_000
 
 
 def score(problem: Problem, data: Any, answer: Any) -> Score:
@@ -61,11 +62,13 @@ def true_error(task: Task, p: Polynomial) -> float:
     frequency = np.sqrt(2 * task.degree + 3)
     reach = frequency * np.sqrt(2 / p.stretch) + 10
     beside_breaks = np.add.outer(task.shape.breaks, [-1e-15, 1e-15]).ravel()
-    scan = np.arange(-reach, reach, 0.25 / frequency)
+    cells = np.arange(-reach, reach, 2 / frequency)
+    # Near an optimum two roots can lie very close, so the scan is as fine as time allows.
+    scan = np.linspace(-reach, reach, max(8 * len(cells), _SCAN_POINTS))
     x = np.union1d(scan, beside_breaks)
     changes = np.flatnonzero(np.diff(residual(x) > 0))
     roots = find_root(residual, (x[changes], x[changes + 1]), tolerances={"xatol": 1e-10}).x
-    cuts = np.unique([*scan[::8], *task.shape.breaks, *roots])
+    cuts = np.unique([*cells, *task.shape.breaks, *roots])
     nodes, weights = np.polynomial.legendre.leggauss(10)
     half = np.diff(cuts)[:, None] / 2
     return float(np.sum(np.abs(residual(cuts[:-1, None] + half * (1 + nodes))) * half * weights))
