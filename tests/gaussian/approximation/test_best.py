@@ -156,6 +156,19 @@ def test_functions_with_extreme_or_narrow_features(text, norm, error):
     assert best.certified and best.error == pytest.approx(error, rel=1e-8, abs=0)
 
 
+@pytest.mark.parametrize(
+    ("text", "plain"),
+    [
+        ("abs(sqrt((x - 0.7)^2))", "|x - 0.7|"),
+        ("floor(1.5/(1 + (x - 1)^2))", "(x - 1)^2 < 0.5"),
+        ("sign(sin(pi x))", "2 (floor(x) == 2 floor(x/2))"),
+    ],
+)
+def test_breakpoints_that_are_hard_to_see(text, plain):
+    best = best_approximation(text, 3)
+    assert best.certified and best.error == pytest.approx(best_approximation(plain, 3).error, 1e-13)
+
+
 def test_errors_far_below_floating_point():
     best = best_approximation("gelu", 100)
     assert best.certified and 0 < best.upper - best.lower < 1e-38 and best.error < 1e-24

@@ -157,7 +157,7 @@ def _taylor_cells(
         if fitted is None and part.high - part.low < arb((1, -bits)):
             fitted = _singular_cell(f, part, norm, tolerance)
         if fitted is None:
-            pending += [Interval(part.middle, part.high), Interval(part.low, part.middle)]
+            pending += reversed(part.halves)
         else:
             yield fitted
     raise ValueError(f"the function varies too quickly: it needs over {MAX_CELLS} Taylor cells")

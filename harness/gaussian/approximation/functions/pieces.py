@@ -12,6 +12,7 @@ from harness.gaussian.approximation.functions.series import taylor
 MAX_PIECES = 20_000
 MAX_ROOT_STEPS = 10_000
 _EXCLUSION_ORDER = 8
+_FEW_LEVELS = 64
 
 
 class Piece(NamedTuple):
@@ -75,8 +76,11 @@ def _by_sign(
 
 def _by_integer_part(u: Expression, domain: Interval) -> list[Piece]:
     low, high = value_range(u, domain)
-    if not high - low < MAX_PIECES // 2:
-        raise ValueError(f"the function has more than the limit of {MAX_PIECES} pieces")
+    if not high - low < _FEW_LEVELS:  # the range may be overstated, and is less so on each half
+        rise = abs(value_at(u, domain.high) - value_at(u, domain.low))
+        if rise > MAX_PIECES or domain.high - domain.low < 1 / MAX_PIECES:
+            raise ValueError(f"the function has more than the limit of {MAX_PIECES} pieces")
+        return [piece for half in domain.halves for piece in _by_integer_part(u, half)]
     levels = range(int(low.floor().unique_fmpz()), int(high.floor().unique_fmpz()) + 1)
 
     def choose(gap: Interval) -> list[Piece]:
@@ -114,7 +118,7 @@ def zeros(u: Expression, domain: Interval) -> list[Interval]:
 
 def _isolated_zeros(u: Expression, domain: Interval) -> Iterator[Interval]:
     """Discard what a Taylor bound shows to be free of zeros; contract or bisect the rest."""
-    pending, narrow = [domain], arb((1, 16 - ctx.prec))
+    pending, narrow = [domain], arb((1, 8 - ctx.prec // 2))  # a double root shows no finer
     for _ in range(MAX_ROOT_STEPS):
         if not pending:
             return
@@ -129,13 +133,15 @@ def _isolated_zeros(u: Expression, domain: Interval) -> Iterator[Interval]:
         spread = sum(term.abs_upper() * offsets.abs_upper() ** k for k, term in terms)
         if abs(central[0]) > spread:
             continue
-        if spread <= 4 * central[0].rad() or part.high - part.low < narrow:
+        if spread <= 4 * central[0].rad() or part.high - part.low < narrow**2:
             yield part
             continue
         newton = around(part.middle - central[0] / uniform[1])
         low, high = max(newton.low, part.low), min(newton.high, part.high)
-        if not high - low < offsets.rad():
-            pending += [Interval(part.low, part.middle), Interval(part.middle, part.high)]
-        elif low <= high:
-            pending.append(Interval(low, high))
+        if high - low < offsets.rad():
+            pending += [Interval(low, high)] if low <= high else []
+        elif part.high - part.low < narrow:
+            yield part
+        else:
+            pending += part.halves
     raise ValueError("cannot locate the function's breakpoints: too many, or not isolated")

@@ -32,6 +32,10 @@ class Interval(NamedTuple):
     def middle(self) -> arb:
         return ((self.low + self.high) / 2).mid()
 
+    @property
+    def halves(self) -> tuple["Interval", "Interval"]:
+        return Interval(self.low, self.middle), Interval(self.middle, self.high)
+
 
 EVERYTHING = Interval(-INFINITY, INFINITY)
 

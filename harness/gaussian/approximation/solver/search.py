@@ -20,7 +20,7 @@ MAX_GENERAL_DEGREE = 2000  # for anything but a single jump
 _MAX_FORMULAS = 24
 _CANCELLATION = 1e-5  # past this, floats would keep too few digits of f − p
 _NOISE = 2**24  # a residual within this many tolerances is mostly the model's own error
-_WARM_GAP, _FINE_GAP = 1e-2, 1e-9
+_WARM_GAP, _FINE_GAP = 0.1, 1e-9
 _MAX_REFINEMENTS = 8
 
 
