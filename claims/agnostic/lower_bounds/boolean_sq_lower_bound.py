@@ -35,10 +35,11 @@ claim = Claim(
     "boolean-sq-lower-bound",
     statement=r"""
     Let a Boolean $f$ be at $L^1$ distance $\eta$ from the polynomials of degree below $d$, and let
-    $s$ frames have pairwise $\|UV^T\|_2 \le \rho$. In our finite form, a hypothesis with excess
-    error $\alpha < \eta/2$ under a planted law has $E[hy] \ge \kappa = \eta - 2\alpha$. So for
-    $\rho^{d/2} < \tau < \kappa/2$, a learner that is so accurate for every $f(Ux)$ makes $Q$
-    queries with $Q + 1 > s(\tau^2 - \rho^d)/(1 - \rho^d)$.
+    $s$ frames have pairwise $\|UV^T\|_2 \le \rho$. In our finite form, under the law planted along
+    $U$, a Boolean $h$ whose error exceeds that of $f(Ux)$ by at most $\alpha < \eta/2$ has
+    $E[hy] \ge \kappa = \eta - 2\alpha$. So for $\rho^{d/2} < \tau < \kappa/2$, a deterministic
+    learner that is so accurate for every $U$ makes $Q$ queries of tolerance $\tau$ with
+    $Q + 1 > s(\tau^2 - \rho^d)/(1 - \rho^d)$.
     """,
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Theorem 1.4",
     uses=["moment-matching", "planted-vs-null"],

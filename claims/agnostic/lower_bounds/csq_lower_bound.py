@@ -26,14 +26,21 @@ from harness.sq import CorrelationalReduction, Outcome, projection_learner, rand
 claim = Claim(
     "csq-lower-bound",
     statement=r"""
-    Let $f$ have norm 1 and $L^2$ distance $\eta$ from the polynomials of degree below $d$, and let
-    $s$ frames have pairwise $\|UV^T\|_2 \le \rho$. In our finite form, with $R = 2/\eta$, there are
-    labels for which excess loss $\eta/4$ forces $E[hy]/\|h\|_2 \ge \kappa = \sqrt{2 - \eta^2/4}$.
-    So for $R\rho^{d/2} < \tau < \kappa/2$, a learner that is so accurate for every $f(Ux)$ makes
-    $Q$ correlational queries with $Q + 1 > s(\tau^2/R^2 - \rho^d)/(1 - \rho^d)$.
+    Let $f$ have norm 1 and $L^2$ distance $\eta > 0$ from the polynomials of degree below $d$, and
+    let $s$ frames have pairwise $\|UV^T\|_2 \le \rho$. In our finite form, with $R = 2/\eta$, each
+    $U$ has labels for which a loss within $\eta/4$ of that of $f(Ux)$ forces
+    $E[hy]/\|h\|_2 \ge \kappa = \sqrt{2 - \eta^2/4}$. So for $R\rho^{d/2} < \tau < \kappa/2$, a
+    deterministic learner that is so accurate for every $U$ makes $Q$ correlational queries of
+    tolerance $\tau$ with $Q + 1 > s(\tau^2/R^2 - \rho^d)/(1 - \rho^d)$.
     """,
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Theorem 1.6",
-    uses=["agnostic-models", "correlation-lemma", "near-orthogonal-frames", "csq-query-bound"],
+    uses=[
+        "agnostic-models",
+        "correlation-lemma",
+        "near-orthogonal-frames",
+        "csq-query-bound",
+        "sq-query-bound",  # its count of kills gives the constant, with no rounding down
+    ],
     unchecked="All learners and the asymptotic rates. One learner is run, on ReLUs.",
 )
 

@@ -24,8 +24,8 @@ claim = Claim(
     Let $|g| \le 1$ be orthogonal to all polynomials of degree below $d$, and let $s$ frames have
     pairwise $\|UV^T\|_2 \le \rho < 1$. Relative to fair labels, the laws planted with $g$ have
     $\chi(D_U, D_V) = E[g(Ux)g(Vx)]$, which is at most $\rho^d$ in absolute value. In our finite
-    form, telling them from the null at tolerance $\tau$ takes more than
-    $s(\tau^2 - \rho^d)/(1 - \rho^d)$ queries.
+    form, a deterministic algorithm that tells them all from the null at tolerance $\tau$ makes more
+    than $s(\tau^2 - \rho^d)/(1 - \rho^d)$ queries.
     """,
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Proposition 2.8",
     uses=[

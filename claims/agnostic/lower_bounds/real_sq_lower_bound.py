@@ -34,11 +34,12 @@ from harness.sq import (
 claim = Claim(
     "real-sq-lower-bound",
     statement=r"""
-    Let $f$ have norm 1 and $L^1$ distance $\eta$ from the polynomials of degree below $d$, and let
-    $s$ frames have pairwise $\|UV^T\|_2 \le \rho$. In our finite form, with $C = 1/\eta$, excess
-    loss $\eta/4$ on the planted labels $Cy$ gives the bounded query $y \cdot clip(h/C)$ a mean of
-    at least $\kappa = \eta^2/4$. So for $\rho^{d/2} < \tau < \kappa/2$, a learner that is so
-    accurate for every $f(Ux)$ makes $Q$ queries with $Q + 1 > s(\tau^2 - \rho^d)/(1 - \rho^d)$.
+    Let $f$ have $L^2$ norm 1 and $L^1$ distance $\eta > 0$ from the polynomials of degree below
+    $d$, and let $s$ frames have pairwise $\|UV^T\|_2 \le \rho$. In our finite form, with
+    $C = 1/\eta$, a loss within $\eta/4$ of that of $f(Ux)$ on the planted labels $Cy$ gives the
+    bounded query $y \cdot clip(h/C)$ a mean of at least $\kappa = \eta^2/4$. So for
+    $\rho^{d/2} < \tau < \kappa/2$, a deterministic learner that is so accurate for every $U$ makes
+    $Q$ queries of tolerance $\tau$ with $Q + 1 > s(\tau^2 - \rho^d)/(1 - \rho^d)$.
     """,
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Theorem 1.7",
     uses=["moment-matching", "planted-vs-null"],
