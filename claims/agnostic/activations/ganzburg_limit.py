@@ -23,11 +23,12 @@ claim = Claim(
     "ganzburg-limit",
     statement=r"""Let $f$ be sign or ReLU, $q$ be 1 or 2, and $\sigma = \sqrt{2d/q}$. Let
     $A_\sigma$ be the distance in $L^q(dx)$ from $f$ to the entire functions of exponential type
-    $\sigma$. The least Gaussian $L^q$ error of $f$ at degree $d \ge 1$ is
+    $\sigma$. At each degree $d \ge 1$ that we computed, the least Gaussian $L^q$ error of $f$ is
     $(2\pi)^{-1/(2q)} A_\sigma$ times a factor within $2/d$ of 1. This working form and its rate
-    are ours.""",
+    are ours, and we have not proved them.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Fact 5.1",
-    unchecked="The limit itself, other functions and other q. Favard's theorem is taken as known.",
+    unchecked="""The limit itself, other functions and other q. The rate is computed, up to degree
+    41 in L1 (201 for sign) and 2,000 in L2. Favard's theorem is taken as known.""",
 )
 
 JUMP_AND_ORDER = {"sign": (2, 1), "relu": (1, 2)}

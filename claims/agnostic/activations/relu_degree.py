@@ -19,8 +19,8 @@ from harness.gaussian.lq_distance import lq_distance
 claim = Claim(
     "relu-degree",
     statement=r"""Let $E_q$ be the least $L^q$ error of $\max(x, 0)$ at degree $d \ge 2$. For
-    $1 \le q \le 2$, $0.2 \le (d+1)^{(q+1)/(2q)} E_q \le 0.32$. For $q = 1$ the lower constant is
-    $0.23$. The constants are ours.""",
+    $1 \le q \le 2$, wherever we computed it, $0.2 \le (d+1)^{(q+1)/(2q)} E_q \le 0.32$. For $q = 1$
+    the lower constant is $0.23$. The constants are ours, and we have not proved them.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Corollary 5.2",
     uses=["ganzburg-limit"],
     unchecked="""All d: the constants are computed, up to degree 50 in L1 and 2,000 in L2. Between

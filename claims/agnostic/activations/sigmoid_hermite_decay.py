@@ -23,7 +23,7 @@ claim = Claim(
     statement=r"""The Hermite coefficients of $s(x) = 1/(1 + e^{-x})$ are $c_0 = 1/2$ and $c_n = 0$
     for the other even $n$. For odd $n$ their signs alternate and, with our constants,
     $2 e^{-\pi\sqrt{n+1}} \le n^{1/4} |c_n| \le C e^{-\pi\sqrt{n}}$, where
-    $C = (8\pi)^{1/4} e^{\pi^2/4}$.""",
+    $C = (8\pi)^{1/4} e^{\pi^2/4}$. We have computed the upper bound, not proved it.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Fact 5.3",
     unchecked="All n. The lower bound has a proof; the upper one is only computed, for n ≤ 1,001.",
 )

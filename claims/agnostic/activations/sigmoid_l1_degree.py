@@ -42,7 +42,7 @@ def norm(f: Callable[[Floats], Floats], q: int) -> float:
 
 @claim.for_all(d=integers(1, 5), coefficients=arrays(5, -1, 1))
 @claim.mutant("‖p‖₂ ≤ ‖p‖₁", base=1.0)
-@claim.mutant("1.25^d for 3^d", base=1.25)
+@claim.mutant("1.25^d for 3^d", base=1.25, at={"d": 1, "coefficients": np.zeros(5)})
 @claim.budget(cases=40)
 def polynomials_have_comparable_norms(d: int, coefficients: Floats, base: float = 3) -> Relation:
     """‖p‖₂ ≤ 3^d·‖p‖₁ for p = h_d plus random lower terms."""

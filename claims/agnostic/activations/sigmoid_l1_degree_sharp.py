@@ -30,7 +30,8 @@ claim = Claim(
     ours; we do not claim that it is new.""",
     source="Our sharpening of Diakonikolas, Kane, Pittas, Zarifis (2021), Theorem 5.7",
     uses=["sigmoid-hermite-decay", "sigmoid-l2-degree"],
-    unchecked="All d. The Cramér-Indritz bound is sampled, not proved.",
+    unchecked="""All d. The Cramér-Indritz bound is sampled, not proved. That this degree also
+    suffices rests on the decay of the Hermite coefficients, which we take from Fact 5.3.""",
 )
 
 
@@ -66,7 +67,7 @@ def correlation_is_the_integral(n: int, squared_rate: int = 2) -> Relation:
 
 
 @claim.for_all(m=integers(0, 300))
-@claim.mutant("the L2 rate e^{−π√(n+1)}", factor=1)
+@claim.mutant("the L2 rate e^{−π√(n+1)}", factor=1, at={"m": 100})
 @claim.budget(cases=40)
 def integral_exceeds_the_stated_bound(m: int, factor: int = 2) -> Relation:
     """Jensen's step: the integral is at least 2n^{−1/4}·e^{−π√(2n+2)} at n = 2m+1."""

@@ -18,9 +18,10 @@ from harness.gaussian.steps import StepFunction
 
 claim = Claim(
     "sign-l1-degree",
-    statement=r"""For $d \ge 1$ the least errors $E_1$ and $E_2$ of sign at degree $d$, in $L^1$
-    and $L^2$, satisfy $0.73 \le (d+1)^{1/2} E_1 \le 0.91$ and $0.71 \le (d+1)^{1/4} E_2 \le 0.8$.
-    So $L^1$ error $\varepsilon$ needs $d + 1 \ge 0.53/\varepsilon^2$. The constants are ours.""",
+    statement=r"""At each degree $d \ge 1$ that we computed, the least errors $E_1$ and $E_2$ of
+    sign, in $L^1$ and $L^2$, satisfy $0.73 \le (d+1)^{1/2} E_1 \le 0.91$ and
+    $0.71 \le (d+1)^{1/4} E_2 \le 0.8$. There, $L^1$ error $\varepsilon$ needs
+    $d + 1 \ge 0.53/\varepsilon^2$. The constants are ours, and we have not proved them.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Corollary B.1",
     uses=["ganzburg-limit"],
     unchecked="All d: the constants are computed, up to degree 200 in L1 and 2,000 in L2.",
@@ -40,7 +41,7 @@ def l1_error_falls_like_an_inverse_root(
 
 
 @claim.for_all(d=integers(1, 200))
-@claim.mutant("the limit √π/2 is a lower bound", low=math.sqrt(math.pi) / 2)
+@claim.mutant("the limit √π/2 is a lower bound", low=math.sqrt(math.pi) / 2, at={"d": 1})
 @claim.budget(cases=40)
 def l1_bounds_hold_at_random_degrees(d: int, low: float = 0.73) -> Iterator[Relation]:
     """The same bounds hold in floating point at higher degrees."""
