@@ -2,7 +2,7 @@
 
 Take the balanced intersection, and the largest angle δ that is at most both π/(3d) and 1/√(ln k).
 Its sensitivity there is at least δ√(ln k)/8, and the L1 error is at least a third of that. The
-sharpened bound on the error saves the logarithmic factors of the source.
+sharpened bound on the error saves the logarithmic factors that we recall in the source.
 """
 
 from flint import arb

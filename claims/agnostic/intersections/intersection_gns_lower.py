@@ -3,6 +3,10 @@
 Take k orthogonal halfspaces that each cut off the mass 1/k, so that their intersection has constant
 mass. Their thresholds are near √(2 ln k), where the density is about √(ln k)/k. Noise at the angle
 δ therefore crosses each face with probability about δ√(ln k)/k, and there are k faces.
+
+The constant needs k·φ(θ) ≥ 0.95·√(ln k), which is certified for each k up to 300. Beyond that, put
+t = √(ln k). The mass above t is at least φ(t)/(t + 1/t), which exceeds 1/k. So θ ≥ t, and Mills'
+inequality gives k·φ(θ) ≥ θ.
 """
 
 from collections.abc import Iterator
@@ -23,8 +27,8 @@ claim = Claim(
     r"sensitivity at correlation $\cos \delta$ is at least $\delta \sqrt{\ln k} / 8$. The "
     r"constants are ours.",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 3.6, Lemma B.2",
-    unchecked="Every k and angle. Our proof of the constant rests on the density bound, which is "
-    "certified for each k up to 300 and each power of ten up to 10⁹⁹, not proved for all k.",
+    unchecked="Every k and angle. The density bound is certified for each k up to 300; for larger "
+    "k it has a short proof, whose steps are checked at the powers of ten up to 10⁹⁹.",
 )
 
 COUNTS = st.builds(lambda digits, power: digits * 10**power, st.integers(2, 99), st.integers(0, 97))
@@ -56,7 +60,7 @@ def sensitivity_grows_like_root_log_k(
     return at_least(ball_noise_sensitivity(f, angle=delta), bound)
 
 
-@claim.for_each(k=[*range(2, 301), *(10**power for power in range(3, 100))])
+@claim.for_each(k=[*range(2, 302), *(10**power for power in range(3, 100))])
 @claim.mutant("a constant past the best one", constant=Fraction(96, 100))
 def faces_carry_enough_density(
     k: int, constant: Fraction = Fraction(95, 100)
@@ -65,6 +69,10 @@ def faces_carry_enough_density(
     (theta,) = Intersection.balanced(k).thresholds
     yield at_least(k * ball_density(theta), ball(constant) * arb(k).log().sqrt())
     yield at_most(theta * theta, 2 * arb(k).log())
+    if k > 300:
+        t = arb(k).log().sqrt()
+        yield at_least(k * ball_density(t), t + 1 / t, label="the mass above t")
+        yield at_least(k * ball_density(theta), theta, label="Mills' inequality")
 
 
 @claim.for_all(k=integers(2, 10), delta=reals(0, np.pi))

@@ -20,7 +20,8 @@ claim = Claim(
     "kos-intersection-sensitivity",
     statement=r"An intersection of $k$ halfspaces has Gaussian surface area "
     r"$\Gamma \le \sqrt{2 \ln k} + 2$, and its sensitivity at correlation $\cos \delta$ is at most "
-    r"$\sqrt{2 / \pi} \Gamma \delta$. A halfspace through the origin gives equality in the latter.",
+    r"$\sqrt{2 / \pi} \Gamma \delta$. A halfspace through the origin gives equality in the latter."
+    r" We recall the first constant; the form for a finite angle is ours.",
     source="Klivans, O'Donnell, Servedio (2008), the surface area of intersections",
     uses=["sheppard-formula"],
     unchecked="Halfspaces that are not orthogonal, and every k.",
