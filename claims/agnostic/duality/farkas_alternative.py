@@ -21,10 +21,11 @@ from harness.gaussian.steps import StepFunction
 
 claim = Claim(
     "farkas-alternative",
-    statement=r"""On finitely many weighted points, for every $f$, $d$ and $\varepsilon$, exactly
-    one of these exists: a function $g$ with $|g| \le 1$ and $E[fg] \ge \varepsilon$ that is
-    orthogonal to the polynomials of degree at most $d$, or such a polynomial $p$ with
-    $E|f - p| < \varepsilon$.""",
+    statement=r"""In our finite form, on finitely many weighted points and for every $f$, $d$ and
+    $\varepsilon$, exactly one of these exists: a function $g$ with $|g| \le 1$ and
+    $E[fg] \ge \varepsilon$ that is orthogonal to the polynomials of degree at most $d$, or such a
+    polynomial $p$ with $E|f - p| < \varepsilon$. Our addition: under the Gaussian, the cone of the
+    constraints on $g$ need not be closed when $\varepsilon$ is the best error.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 2.2, Lemma C.1, Corollary C.2",
     unchecked="The infinite system: the Hahn-Banach theorem, and closedness below the best error.",
 )
@@ -62,7 +63,7 @@ def one_alternative_exists(
 @claim.for_all(
     table=tables, d=integers(0, 3), nudge=st.lists(rationals(-1, 1), min_size=5, max_size=5)
 )
-@claim.mutant("polynomials of degree d+1", extra=1)
+@claim.mutant("polynomials of degree d+1", extra=1, at={"table": SIGN, "d": 0, "nudge": [0] * 5})
 def alternatives_exclude_each_other(
     table: Table, d: int, nudge: list[Fraction], extra: int = 0
 ) -> Relation:

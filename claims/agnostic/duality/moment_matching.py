@@ -23,9 +23,10 @@ from harness.strategies import step_functions
 
 claim = Claim(
     "moment-matching",
-    statement=r"""Let $E_d(f)$ be the least $\|f - p\|_1$ over polynomials of degree at most $d$,
-    under the standard Gaussian. Some $g$ with $|g| \le 1$ is orthogonal to all these polynomials
-    and has $E[fg] = E_d(f)$. If $f$ takes the values $\pm 1$, then $E|f - g| = 1 - E_d(f)$.""",
+    statement=r"""Let $f$ be integrable under the standard Gaussian, and let $E_d(f)$ be the least
+    $\|f - p\|_1$ over polynomials of degree at most $d$. In our form, some $g$ with $|g| \le 1$ is
+    orthogonal to all these polynomials and has $E[fg] = E_d(f)$. If $f$ takes the values $\pm 1$,
+    then $E|f - g| = 1 - E_d(f)$.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Proposition 2.1, Proposition 4.1",
     uses=["farkas-alternative"],
     unchecked="All f, degrees and dimensions: existence in general needs the Hahn-Banach theorem.",

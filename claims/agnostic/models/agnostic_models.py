@@ -56,7 +56,7 @@ def squared_loss_splits(g: np.ndarray, h: np.ndarray, noise: int = 1) -> Relatio
 
 
 @claim.for_each(strength=[0.0, 0.6, 1.0])
-@claim.mutant("g is the probability of the label +1", half=1.0)
+@claim.mutant("the least error is 1 − E|g|", half=1.0)
 def sampler_draws_the_planted_law(
     strength: float, rng: np.random.Generator, half: float = 0.5
 ) -> Iterator[Relation]:

@@ -29,11 +29,13 @@ claim = Claim(
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Theorem 1.5",
     uses=["kane-ptf-sensitivity"],
     unchecked="Every measurable function in every dimension. The checks take step functions on the "
-    "line and the circle, each against its certified least error.",
+    "line and the circle, each against its certified least error. For many of them the bound is "
+    "negative, and says nothing.",
 )
 
 # The bound is positive only if f changes sign more often than degree d can: many edges, small d.
-SHARES = st.fractions(0, 1, max_denominator=100)  # of the angle π
+# It also needs δ < π/d, so half of the angles are small.
+SHARES = st.builds(Fraction, st.integers(1, 100), st.sampled_from([1000, 100]))  # of the angle π
 TURNS = st.integers(0, 999).map(lambda n: Fraction(n, 1000))
 ARC_ENDS = st.sets(TURNS, min_size=2, max_size=20).filter(lambda ends: len(ends) % 2 == 0)
 WAVE = {Fraction(j, 20) for j in range(20)}  # sign(sin 10θ)

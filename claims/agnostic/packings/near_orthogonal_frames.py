@@ -77,7 +77,7 @@ def gram_schmidt_gives_that_overlap(
     return equal(largest_overlap(frames) ** 2, float(squared_overlap(gram)), atol=1e-14)
 
 
-@claim.for_each(rows=[1, 2, 3, 5])
+@claim.for_each(rows=[1, 2, 3, 4])
 @claim.mutant("the bound may be squared", power=2)
 def a_packing_gives_many_frames(
     rows: int, rng: np.random.Generator, power: int = 1

@@ -25,8 +25,8 @@ claim = Claim(
     "dwise-gaussian-sampler",
     statement=r"""Rejection sampling at rate $1/2$ turns $t$ independent standard Gaussians into
     $d$-wise independent ones whose sum, modulo 1, misses $[0, 1/2]$ with probability exactly
-    $\beta = \Pr[\mathrm{Bin}(t, c) \le d]/2$. With our constants $c = 6/25$ and $t = 12(d+1)$,
-    $\beta \le e^{-(d+1)}/2$.""",
+    $\beta = \Pr[\mathrm{Bin}(t, c) \le d]/2$, for any $0 \le c \le \varphi(1)$. With our constants
+    $c = 6/25$ and $t = 12(d+1)$, $\beta \le e^{-(d+1)}/2$.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 3.4",
     unchecked="All d. Independence is checked in a finite model, not for the Gaussians themselves.",
 )

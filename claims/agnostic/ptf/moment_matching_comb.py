@@ -34,6 +34,7 @@ claim = Claim(
 )
 
 DEGREES = [0, 1, 2, 3, 4, 6, 10, 20]
+FAIR_BITS = {"c": Fraction(1), "w": Fraction(0), "stray": 1, "d": 3}
 
 
 @claim.for_each({"d": 0, "t": 3}, {"d": 1, "t": 4}, {"d": 2, "t": 4}, m=[1, 3])
@@ -52,8 +53,8 @@ def transform_vanishes_at_the_combs_frequencies(d: int, t: int, m: int, extra: i
 
 
 @claim.for_all(c=rationals(0, 1), w=rationals(0, 1), stray=integers(1, 9), d=integers(0, 3))
-@claim.mutant("d+1 moments", extra=1)
-@claim.mutant("density at most 1.9 times the original", ratio=Fraction(19, 10))
+@claim.mutant("d+1 moments", extra=1, at=FAIR_BITS)
+@claim.mutant("density at most 1.9 times the original", ratio=Fraction(19, 10), at=FAIR_BITS)
 @claim.budget(cases=40)
 def finite_comb_matches_moments_under_twice_the_density(
     c: Fraction, w: Fraction, stray: int, d: int, extra: int = 0, ratio: Fraction | int = 2

@@ -26,7 +26,7 @@ claim = Claim(
     $\beta$ is the comb's mass on second halves. If $k\alpha \le 2$, it is at least
     $0.034 k/\sqrt{d+1} - e^{-(d+1)}$. The constants are ours.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Proposition 3.2",
-    uses=["moment-matching-comb"],
+    uses=["moment-matching-comb", "moment-matching"],
     unchecked="All k and d.",
 )
 
@@ -43,7 +43,7 @@ def comb_is_a_witness(d: int, pairs: int, misses: int = 1) -> Relation:
 
 
 @claim.for_all(d=integers(0, 12), pairs=integers(1, 8))
-@claim.mutant("the same bound for values 0 and 1", low=0)
+@claim.mutant("the same bound for values 0 and 1", low=0, at={"d": 4, "pairs": 4})
 @claim.budget(cases=20)
 def no_polynomial_beats_the_constant_by_much(
     d: int, pairs: int, low: int = -1
@@ -62,7 +62,7 @@ def no_polynomial_beats_the_constant_by_much(
 @claim.example(d=400, fill=1.0)
 @claim.mutant("k² for k", power=2)
 @claim.mutant("0.05 for 0.034", constant=Fraction(5, 100))
-@claim.mutant("no limit on kα", over={"fill": reals(0, 3)})
+@claim.mutant("no limit on kα", over={"fill": reals(0, 3)}, at={"d": 400, "fill": 3.0})
 def error_grows_with_the_number_of_pieces(
     d: int, fill: float, power: int = 1, constant: Fraction = Fraction(34, 1000)
 ) -> Relation:
