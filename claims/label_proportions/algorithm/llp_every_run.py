@@ -29,14 +29,18 @@ from harness.llp.instances import FAMILIES
 claim = Claim(
     "llp-every-run",
     statement=r"""
-    Our strengthening. One rounding satisfies $\lceil \tau \rceil$ of $m$ bags with probability at
-    least $1/(4m)$, so $\lceil 4m \ln(1/\eta) \rceil$ draws all fail with probability at most
-    $\eta$. Hence on satisfiable bags of at most two points, every fit of the classifier satisfies
-    $\lceil 2m/5 \rceil$ bags, and $\lceil m/2 \rceil$ if all are split.
+    Our strengthening. Of $m$ bags of at most two points let $s$ be split, and put
+    $\tau = s/2 + (m - s)/4$. One rounding of a solution of the semidefinite program satisfies
+    $\lceil \tau \rceil$ bags with probability at least $1/(4m)$, so $\lceil 4m \ln(1/\eta) \rceil$
+    draws all fail with probability at most $\eta$. Hence, if a halfspace satisfies all bags, every
+    fit of the classifier satisfies $\lceil 2m/5 \rceil$, and $\lceil m/2 \rceil$ if all are split.
     """,
     source="Saket (2021), the 2/5 guarantee, which the slides state in expectation",
-    uses=["llp-two-fifths", "llp-all-split"],
-    unchecked="Bags whose margin is below the precision of floats, where no solver can see it.",
+    uses=["llp-expected-count", "llp-two-fifths", "llp-all-split"],
+    unchecked="""
+    Instances other than those drawn, and runs in which every draw fails, which are too rare to
+    observe. Bags whose margin is below the precision of floats, where no solver can see it.
+    """,
 )
 
 

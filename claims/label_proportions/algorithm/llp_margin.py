@@ -1,7 +1,7 @@
 """On finitely many points, a halfspace may be assumed to have a margin.
 
 The slides assume it; the proof is ours. Let μ be the least positive score. Lowering the offset by
-μ/2 leaves the positive scores positive, and moves the others, zeros included, below −μ/2.
+μ/2 leaves the positive scores positive, and moves the others, zeros included, to −μ/2 or less.
 """
 
 from collections.abc import Iterator
@@ -50,5 +50,6 @@ def labels_stay_and_the_boundary_empties(
     shift = truth.with_margin(bags.points).intercept - truth.intercept
     shifted = Halfspace(truth.coef, truth.intercept + stretch * shift)
     yield equal(bags.satisfied(shifted), n, label="labels kept")
-    on_boundary = int(np.count_nonzero(shifted.scores(bags.points) == 0))
-    yield equal(on_boundary, 0, label="points on the boundary")
+    mu = min((score for score in truth.scores(bags.points) if score > 0), default=1)
+    too_near = int(np.count_nonzero(abs(shifted.scores(bags.points)) < mu / 2))
+    yield equal(too_near, 0, label="scores nearer to zero than μ/2")

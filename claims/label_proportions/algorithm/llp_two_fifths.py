@@ -9,6 +9,7 @@ others, and a random hyperplane then satisfies τ = s/2 + (m − s)/4 bags on av
 the first does, the better the second, and they meet at 2m/5.
 """
 
+import itertools
 import math
 from collections.abc import Iterator
 from fractions import Fraction
@@ -21,6 +22,7 @@ from hypothesis import strategies as st
 from harness import Claim, Relation, at_least, at_most, equal, integers, mean_of, reals
 from harness.llp import (
     Bags,
+    Halfspace,
     guaranteed_count,
     planted_bags,
     round_once,
@@ -38,9 +40,10 @@ claim = Claim(
     statement=r"""
     Suppose that a halfspace satisfies $m$ bags of at most two points, of which $s$ are split.
     The linear program satisfies $m - s$ bags, and the rounded semidefinite program
-    $\tau = s/2 + (m - s)/4$ in expectation, so the better one satisfies $2m/5$. Our additions:
-    redrawing until $\lceil \tau \rceil$ bags are satisfied gives $\lceil 2m/5 \rceil$ on every
-    run, and for the worst solutions of the two programs the constant $2/5$ is tight.
+    $\tau = s/2 + (m - s)/4$ in expectation, so the better one satisfies $2m/5$ in expectation.
+    Our additions: redrawing until $\lceil \tau \rceil$ bags are satisfied gives
+    $\lceil 2m/5 \rceil$ on every run, and for the worst solutions of the two programs the constant
+    $2/5$ is tight.
     """,
     source="Saket (2021), the 2/5 guarantee",
     uses=["llp-monochromatic-lp", "llp-sdp-feasible", "llp-expected-count"],
@@ -52,6 +55,7 @@ TWO_FIFTHS = Fraction(2, 5)
 
 @claim.check(low=reals(0, Fraction(3, 5)), high=reals(Fraction(3, 5), 1))
 @claim.mutant("0.41 of the bags", share=Fraction(41, 100))
+@claim.mutant("switch when half of the bags are split", over={"high": reals(Fraction(1, 2), 1)})
 def one_branch_reaches_two_fifths(
     low: sympy.Symbol, high: sympy.Symbol, share: Fraction = TWO_FIFTHS
 ) -> Iterator[Relation]:
@@ -108,13 +112,29 @@ def redrawing_reaches_tau_on_every_run(
         yield at_least(count, bags.satisfied(-found), label="the better of h and −h")
 
 
+def fair_coin_mean(s: int, n: int, gap: Fraction = Fraction(1, 2)) -> Fraction:
+    """The better of h and −h on s split and n other bags: τ, plus half of their expected gap."""
+    return Fraction(s, 2) + Fraction(n, 4) + gap * Fraction(n * math.comb(2 * n, n), 4**n)
+
+
+@claim.for_each({"s": 0, "n": 3}, {"s": 1, "n": 1}, {"s": 3, "n": 2})
+@claim.mutant("the better of h and −h gains nothing", gap=Fraction(0))
+def the_worst_solutions_have_these_counts(
+    s: int, n: int, gap: Fraction = Fraction(1, 2)
+) -> Iterator[Relation]:
+    """As all angles tend to 90°, the labels become fair coins. A constant solves the LP."""
+    bags, _ = tight_family(s + n, s)
+    labellings = np.array(list(itertools.product([-1.0, 1.0], repeat=2 * len(bags))))
+    total = sum(max(bags.count(scores), bags.count(-scores)) for scores in labellings)
+    yield equal(Fraction(total, len(labellings)), fair_coin_mean(s, n, gap), label="rounding")
+    yield equal(bags.satisfied(Halfspace(np.zeros(2 * len(bags)), 1)), n, label="LP")
+
+
 @claim.for_each(m=[5, 50, 500, 5000])
 @claim.mutant("the analysis gives away 0.01m", share=Fraction(41, 100))
 def two_fifths_is_tight(m: int, share: Fraction = TWO_FIFTHS) -> Iterator[Relation]:
     """With 3m/5 split bags the LP may get just 2m/5, and the rounding under √m/5 more."""
     s, n = 3 * m // 5, 2 * m // 5
-    # As all angles tend to 90°, the labels become fair coins. The better of h and −h then gets
-    # a quarter of the n other bags, plus half the expected gap between their two counts.
-    mean = Fraction(s, 2) + Fraction(n, 4) + Fraction(n * math.comb(2 * n, n), 2 * 4**n)
+    mean = fair_coin_mean(s, n)
     yield at_least(mean, share * m, label="at least 2m/5")
     yield at_most((mean - guaranteed_count(m, s)) ** 2, Fraction(m, 25), label="and little more")

@@ -20,6 +20,7 @@ claim = Claim(
     If $a(x)$ and $b(x)$ count the false literals in the two terms of a DNF formula, then in our
     construction the formula equals $\mathrm{pos}(1/2 - a(x) b(x))$. Hence a linear program finds a
     polynomial threshold function of degree 2 that agrees with any sample of a 2-term DNF.
+    Degree 1 does not suffice.
     """,
     source="Saket (2021), the remark on 2-term DNFs",
     uses=["llp-monochromatic-lp"],
@@ -48,6 +49,16 @@ def the_product_of_false_literals_decides(
     false_literals = (terms == 1).sum(axis=1)[:, None] - terms @ points.T
     threshold = doubled(false_literals[:, None], false_literals) > 0
     return equal(int(np.sum(threshold != (truth[:, None] | truth))), 0, label="disagreements")
+
+
+@claim.check
+@claim.mutant("the same points defeat degree 2", degree=2)
+def no_halfspace_computes_two_disjoint_terms(degree: int = 1) -> Relation:
+    """For x₁x₂ or x₃x₄, two true points have the same sum as two false ones."""
+    points = np.array([[1, 1, 0, 0], [0, 0, 1, 1], [1, 0, 1, 0], [0, 1, 0, 1]])
+    truth = holds(np.array([1, 1, 0, 0]), points) | holds(np.array([0, 0, 1, 1]), points)
+    monomials = PolynomialFeatures(degree).fit_transform(points).astype(int)
+    return equal(monomials[truth].sum(axis=0).tolist(), monomials[~truth].sum(axis=0).tolist())
 
 
 @claim.for_all(n=integers(4, 12), width=integers(2, 4))

@@ -7,7 +7,7 @@ k grows. The correlation is exact; the approach to the limit is only measured.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from fractions import Fraction
 
 import numpy as np
@@ -16,8 +16,7 @@ from flint import arb
 from scipy.stats import binom
 
 from harness import Claim, Relation, at_most, equal, integers, mean_of
-from harness.llp import Halfspace
-from harness.llp.hardness import block_outcomes, sampled_dictatorship_bags
+from harness.llp.hardness import block_outcomes
 
 claim = Claim(
     "llp-measured-soundness",
@@ -72,13 +71,12 @@ def equal_weights_come_close_to_the_limit(k: int, M: int = 101) -> Relation:
 
 
 @claim.for_each(k=[4, 8], uneven=[0.0, 0.5])
-@claim.mutant("the weight need not be spread", labels_used=1)
-def spread_weights_stay_below_the_limit(
-    k: int, uneven: float, rng: np.random.Generator, labels_used: int = 41
-) -> Iterator[Relation]:
-    """Positive weights on sampled bags of T(k, 41), with the threshold at the mean score."""
-    bags = sampled_dictatorship_bags(k, 41, 3000, rng)
-    weights = rng.uniform(1 - uneven, 1 + uneven, 41 * k) * (np.arange(41 * k) < labels_used * k)
-    halfspace = Halfspace(weights, -weights.sum() / (k + 1))
-    satisfied = bags.matches(halfspace.labels(bags.points))
-    yield at_most(mean_of(1.0 * satisfied, 0, 1), limit(k), atol=0.13)
+@claim.mutant("the weight need not be spread", M=1)
+def spread_weights_gain_little_over_the_limit(
+    k: int, uneven: float, rng: np.random.Generator, M: int = 41
+) -> Relation:
+    """At most 0.04, on 50,000 bags of T(k, M), with the threshold at the mean score."""
+    weights, outcomes = rng.uniform(1 - uneven, 1 + uneven, (M, k)), block_outcomes(k)
+    scores = sum(rng.choice(outcomes @ block, 50_000) for block in weights)
+    labels = scores > weights.sum() / (k + 1)
+    return at_most(mean_of(labels[:, 0] != labels[:, 1], 0, 1), limit(k), atol=0.04)
