@@ -108,7 +108,7 @@ class ClaimResult(Record, frozen=True, kw_only=True):
 class Shard(Record, frozen=True, kw_only=True):
     """Part `index` (from 1) of `count`. The parts of one run share a `plan`."""
 
-    plan: str  # a digest of the seed, the profile and all selected checks
+    plan: str  # a digest of the seed, the profile, and all selected checks with their files
     index: int = 1
     count: int = 1
 
@@ -211,7 +211,22 @@ def read_results(path: Path) -> VerifyRun | BenchRun:
 
 
 def write_results(run: VerifyRun | BenchRun, path: Path) -> None:
-    write_atomically(path, msgspec.json.format(msgspec.json.encode(run), indent=1).decode() + "\n")
+    write_atomically(
+        path,
+        msgspec.json.format(
+            msgspec.json.encode(_encodable(msgspec.to_builtins(run))), indent=1
+        ).decode()
+        + "\n",
+    )
+
+
+def _encodable(item: Any) -> Any:
+    """A lone surrogate, as from a file name that is not UTF-8, has no form in strict JSON."""
+    if isinstance(item, dict):
+        return {_encodable(key): _encodable(value) for key, value in item.items()}
+    if isinstance(item, list | tuple):
+        return list(map(_encodable, item))
+    return item.encode(errors="backslashreplace").decode() if isinstance(item, str) else item
 
 
 def write_atomically(path: Path, text: str) -> None:
@@ -219,7 +234,7 @@ def write_atomically(path: Path, text: str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        draft.write_text(text, encoding="utf-8")
+        draft.write_text(text, encoding="utf-8", errors="backslashreplace")
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)

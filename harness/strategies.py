@@ -16,6 +16,7 @@ from harness.gaussian.steps import StepFunction
 _BASES: dict[str, Any] = {"chebyshev": Chebyshev, "legendre": Legendre, "hermite": HermiteE}
 # Products of a few entries above this size cannot underflow.
 _NEGLIGIBLE = SMALLEST_NORMAL**0.125
+_ROUNDING = 1e-12
 
 
 def polynomials(
@@ -46,7 +47,11 @@ def frames(m: int, n: int) -> Domain:
         q, r = np.linalg.qr(_flushed(entries).T)
         return (q * np.where(np.diag(r) < 0, -1, 1)).T  # these signs make the map continuous
 
-    return arrays((m, n), -1, 1).map(orthonormalize, f"frames({m}, {n})")
+    return arrays((m, n), -1, 1).map(
+        orthonormalize,
+        f"frames({m}, {n})",
+        lambda u: np.shape(u) == (m, n) and np.allclose(np.inner(u, u), np.eye(m)),
+    )
 
 
 def psd_matrices(n: int, least_eigenvalue: float = 0) -> Domain:
@@ -59,8 +64,12 @@ def psd_matrices(n: int, least_eigenvalue: float = 0) -> Domain:
         factor[lower] = _flushed(entries)
         return factor @ factor.T + least_eigenvalue * np.eye(n)
 
+    def is_member(a: Any) -> bool:
+        symmetric = np.shape(a) == (n, n) and np.allclose(a, np.transpose(a))
+        return symmetric and np.linalg.eigvalsh(a)[0] >= least_eigenvalue - _ROUNDING
+
     title = f"psd_matrices({n}, {least_eigenvalue})" if least_eigenvalue else f"psd_matrices({n})"
-    return arrays(len(lower[0]), -1, 1).map(square, title)
+    return arrays(len(lower[0]), -1, 1).map(square, title, is_member)
 
 
 def probability_vectors(n: int, least: float = 0) -> Domain:
@@ -72,8 +81,11 @@ def probability_vectors(n: int, least: float = 0) -> Domain:
         shares = weights / weights.sum() if weights.any() else np.full(n, 1 / n)
         return least + (1 - n * least) * shares
 
+    def is_member(p: Any) -> bool:
+        return np.shape(p) == (n,) and min(p) >= least - _ROUNDING and math.isclose(sum(p), 1)
+
     title = f"probability_vectors({n}, {least})" if least else f"probability_vectors({n})"
-    return arrays(n, 0, 1).map(normalize, title)
+    return arrays(n, 0, 1).map(normalize, title, is_member)
 
 
 def step_functions(

@@ -2,9 +2,11 @@
 
 import inspect
 import itertools
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from numbers import Real
 from typing import Any, Literal
 
 from hypothesis.strategies import SearchStrategy
@@ -52,6 +54,16 @@ class Check:
         return "rng" in self.signature.parameters
 
     @cached_property
+    def words(self) -> set[str]:
+        """The names, keywords and operators in the function's source, if it has one."""
+        try:
+            source = inspect.getsource(self.function)
+        except OSError:
+            return set()
+        code = re.sub(r'(?s)""".*?"""|#[^\n]*', "", source)
+        return set(re.findall(r"\w+|[=!]=", code))
+
+    @cached_property
     def bounded(self) -> dict[str, Domain]:
         return {name: d for name, d in self.domains.items() if isinstance(d, Domain)}
 
@@ -85,13 +97,15 @@ class Check:
         return [
             f"{name}={case[name]!r} is outside {domain!r}"
             for name, domain in self.bounded.items()
-            if name in case and not domain.steps and not domain.contains(case[name])
+            if name in case and not domain.admits(case[name])
         ]
 
     def validate(self) -> None:
         """Raise a ClaimError for the first mistake in the declaration."""
         if self.kind is None:
             raise ClaimError("add one of @claim.for_all, @claim.for_each and @claim.check")
+        if hasattr(self.function, "hypothesis_explicit_examples"):
+            raise ClaimError("hypothesis's @example has no effect here: use @claim.example")
         for name, domain in self.domains.items():
             self._validate_domain(name, domain)
         for row in self.rows or [{}]:
@@ -115,6 +129,17 @@ class Check:
         variant.validate()
         if mutant.at is not None:
             variant._validate_case(mutant.at, "`at`")
+            if self.kind == "for_each":
+                variant._validate_listed(mutant.at, self.examples)
+
+    def _validate_listed(
+        self, at: Mapping[str, Any], examples: Iterable[Mapping[str, Any]]
+    ) -> None:
+        """Off the list the check itself may be false, and refuting a mutant there shows nothing."""
+        cases = [*self.grid, *examples]
+        for name, value in at.items():
+            if isinstance(value, Real | str) and all(case.get(name) != value for case in cases):
+                raise ClaimError(f"in `at`, {name}={value!r} is not among the listed values")
 
     def _validate_domain(self, name: str, domain: Any) -> None:
         if self.kind == "for_all" and not isinstance(domain, SearchStrategy):

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import Any, Protocol, TypeVar, overload
+from typing import Any, Never, Protocol, TypeVar, overload
 
 from harness.checks.check import Check, Kind, Mutant, listed
 from harness.checks.mistakes import ClaimError
@@ -31,6 +31,10 @@ def collecting() -> Iterator[list["Claim"]]:
         yield claims
     finally:
         _collected.reset(token)
+
+
+def is_collecting() -> bool:
+    return _collected.get(None) is not None
 
 
 class Claim:
@@ -59,6 +63,7 @@ class Claim:
         caller = sys._getframe(1)
         self.location = f"{caller.f_code.co_filename}:{caller.f_lineno}"
         self._checks: dict[Callable[..., Any], Check] = {}
+        self.unapplied: dict[Decorator, str] = {}  # decorators written without @, and where
         _collected.get([]).append(self)
 
     def __repr__(self) -> str:
@@ -75,12 +80,16 @@ class Claim:
             named[name if number == 1 else f"{name}[{number}]"] = check
         return named
 
-    def for_all(self, /, **domains: Any) -> Decorator:
+    def for_all(self, /, *unnamed: Never, **domains: Any) -> Decorator:
         """Search these domains, or hypothesis strategies, for a counterexample."""
+        if unnamed:
+            raise ClaimError("for_all takes domains by name, as in @claim.for_all(t=reals(0, 1))")
         return self._declare("for_all", domains=domains)
 
     def for_each(self, /, *rows: Mapping[str, Any], **axes: Iterable[Any]) -> Decorator:
         """Try every row with every combination of the axes."""
+        if any(map(callable, rows)):
+            raise ClaimError("for_each needs its cases, as in @claim.for_each(n=range(5))")
         return self._declare("for_each", rows=rows, domains=listed(axes))
 
     @overload
@@ -139,7 +148,15 @@ class Claim:
         def decorate(function: Function) -> Function:
             if not inspect.isfunction(inspect.unwrap(function)):
                 raise ClaimError(f"a check is a function, not {function!r}")
-            self._checks[function] = change(self._checks.get(function) or Check(function))
+            self.unapplied.pop(decorate, None)
+            # Another decorator may stand between two of ours.
+            inner = inspect.unwrap(function, stop=self._checks.__contains__)
+            earlier = self._checks.pop(inner, None) or Check(function)
+            self._checks[function] = change(replace(earlier, function=function))
             return function
 
+        caller = sys._getframe(1)
+        while caller.f_code.co_filename == __file__ and caller.f_back:
+            caller = caller.f_back
+        self.unapplied[decorate] = f"{caller.f_code.co_filename}:{caller.f_lineno}"
         return decorate

@@ -76,7 +76,7 @@ def _tighten(trial: Trial, box: Box, lead: Finding, evaluations: int) -> None:
             size = float(np.linalg.norm(box.from_cube(u)) ** degree)
             return judgement.gap / size if size else math.inf
         # Once rounding has shown itself, keep it from luring the search away from real violations.
-        noise = trial.rounding_level(lead.key) if trial.undecided else 0.0
+        noise = trial.rounding_level(lead) if trial.undecided else 0.0
         if not judgement.size:
             return 1.0
         slack = (judgement.gap + noise) / (judgement.size + noise)

@@ -1,6 +1,7 @@
 """Values and findings as the text that the result records hold."""
 
 import dataclasses
+import inspect
 import math
 import re
 from collections.abc import Mapping
@@ -14,16 +15,18 @@ from flint import acb, arb
 
 from harness.checks.check import Check
 from harness.checks.evaluation import Case, Finding
+from harness.checks.trial import Trial
 from harness.results import Comparison
 
 LONGEST_TEXT = 400
-# Python refuses to print much longer integers, and nobody reads them.
 MOST_BITS = 200
 
 
 def show(value: Any) -> str:
-    text = re.sub(r" at 0x[0-9a-f]+", "", " ".join(_text(value).split()))
-    text = text.encode(errors="backslashreplace").decode()
+    try:
+        text = re.sub(r" at 0x[0-9a-f]+", "", " ".join(_text(value).split()))
+    except ValueError:  # Python refuses to print the longest integers
+        return f"a {type(value).__name__} too long to print"
     return text if len(text) <= LONGEST_TEXT else text[: LONGEST_TEXT - 1] + "…"
 
 
@@ -55,6 +58,9 @@ def _text(value: Any) -> str:
 def show_case(check: Check, case: Case, witness: Mapping[str, Any] | None = None) -> dict[str, str]:
     values = {**case.values, **(witness or case.witness or {})}
     shown = {name: show(value) for name, value in values.items() if name not in check.fixed}
+    for name, point in case.points.items():
+        if inspect.isfunction(values[name]):  # its name tells nothing
+            shown[name] += f" made from {show(point)}"
     return shown | ({"rng": f"default_rng({case.seed})"} if check.takes_rng else {})
 
 
@@ -76,8 +82,9 @@ def comparison(check: Check, finding: Finding, *, alone: bool) -> Comparison:
     )
 
 
-def coverage(check: Check, completed: Mapping[str, int]) -> str:
+def coverage(trial: Trial) -> str:
     """In words, what the cases ranged over."""
+    check, completed = trial.check, trial.completed
     if check.kind == "for_each":
         names = dict.fromkeys(name for values in check.grid for name in values)
         axes = (dict.fromkeys(show(v[name]) for v in check.grid if name in v) for name in names)
@@ -85,14 +92,21 @@ def coverage(check: Check, completed: Mapping[str, int]) -> str:
     else:
         ranges = [f"{name} in {show(repr(domain))}" for name, domain in check.domains.items()]
     if check.kind == "check":
-        return "symbolic, for " + ", ".join(ranges) if ranges else "one case"
+        how = (
+            f"{trial.sampled} sampled points, as a float is present"
+            if trial.sampled
+            else "symbolic"
+        )
+        return f"{how}, for {', '.join(ranges)}" if ranges else how if trial.sampled else "one case"
     wording = {
         "examples": "given",
         "listed": "listed",
+        "enumerated": "in turn",
         "random": "random",
         "optimizer": "by the optimizer",
     }
     counts = [f"{count} {wording[stage]}" for stage, count in completed.items() if count]
+    counts += [f"and {trial.skipped} skipped by preconditions"] if trial.skipped else []
     return ", ".join(counts or ["no cases"]) + (": " + ", ".join(ranges) if ranges else "")
 
 

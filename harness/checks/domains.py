@@ -29,22 +29,35 @@ class Domain(st.SearchStrategy[Any]):
     shape: tuple[int, ...] = ()
     steps: tuple[Callable[[Any], Any], ...] = ()
     title = ""
+    member: Callable[[Any], Any] | None = None
     spacing = 0.0  # about how far apart neighbouring points are
 
     def __init__(self, lo: Any, hi: Any) -> None:
         super().__init__()
         self.lo, self.hi = lo, hi
+        if np.ndim(lo) or np.ndim(hi):
+            raise ClaimError("a bound is one number; for other shapes of domain, use .map")
         self.low, self.high = as_float(lo), as_float(hi)
+        self.low = max(self.low, SMALLEST_NORMAL) if self.low > 0 else self.low
+        self.high = min(self.high, -SMALLEST_NORMAL) if self.high < 0 else self.high
         if not (self.low <= self.high and self.low < math.inf and self.high > -math.inf):
             raise ClaimError(f"{self!r} is empty: the lower bound comes first")
 
     def __repr__(self) -> str:
         return self.title or f"{self.kind}({self.lo}, {self.hi})" + ".map(…)" * len(self.steps)
 
-    def map(self, pack: Callable[[Any], Any], title: str = "") -> Self:
-        """The image under `pack`. Search still moves through the points underneath."""
+    def map(
+        self,
+        pack: Callable[[Any], Any],
+        title: str = "",
+        member: Callable[[Any], Any] | None = None,
+    ) -> Self:
+        """The image under `pack`. Search still moves through the points underneath.
+
+        `member` tells whether a value that the author gives belongs to the image.
+        """
         image = copy.copy(self)
-        image.steps, image.title = (*self.steps, pack), title
+        image.steps, image.title, image.member = (*self.steps, pack), title, member
         return image
 
     def build(self, point: Any) -> Any:
@@ -63,6 +76,16 @@ class Domain(st.SearchStrategy[Any]):
         """The point closest to the coordinates, which lie within `low` and `high`."""
         raise NotImplementedError
 
+    def admits(self, value: Any) -> bool:
+        """False if the value is known to lie outside."""
+        return (
+            bool(self.member is None or self.member(value)) if self.steps else self.contains(value)
+        )
+
+    def given(self, point: Any) -> Any:
+        """A point that the author typed, in the type that search would give it."""
+        return float(point)
+
     def contains(self, point: Any) -> bool:
         # A float stands for a bound that it rounds to, as 0.1 for Fraction(1, 10).
         if isinstance(point, float):
@@ -72,7 +95,7 @@ class Domain(st.SearchStrategy[Any]):
 
     @cached_property
     def exact_bounds(self) -> tuple[sympy.Expr, sympy.Expr]:
-        return exactly(self.lo), exactly(self.hi)
+        return _exact_bound(self.lo, self.high), _exact_bound(self.hi, self.low)
 
     def symbol(self, name: str) -> sympy.Symbol:
         """A symbol that knows as much about this domain as sympy's assumptions can say."""
@@ -115,6 +138,9 @@ class Integers(Domain):
     def nearest(self, coordinates: np.ndarray) -> int:
         return min(max(round(float(coordinates[0])), self.lo), self.hi)
 
+    def given(self, point: Any) -> int:
+        return int(point)
+
     def contains(self, point: Any) -> bool:
         return super().contains(point) and point == int(point)
 
@@ -147,6 +173,9 @@ class Rationals(Domain):
         fraction = Fraction(float(coordinates[0])).limit_denominator(self.max_denominator)
         return min(max(fraction, least), greatest)
 
+    def given(self, point: Any) -> Fraction:
+        return Fraction(str(exactly(point)))
+
     def contains(self, point: Any) -> bool:
         value = exactly(point)
         return super().contains(point) and value.is_Rational and value.q <= self.max_denominator
@@ -169,6 +198,9 @@ class Arrays(Domain):
     def nearest(self, coordinates: np.ndarray) -> np.ndarray:
         return np.where(abs(coordinates) >= SMALLEST_NORMAL, coordinates, 0.0).reshape(self.shape)
 
+    def given(self, point: Any) -> np.ndarray:
+        return np.asarray(point, dtype=float)
+
     def contains(self, point: Any) -> bool:
         array = np.asarray(point, dtype=float)
         return array.shape == self.shape and self.low <= array.min() <= array.max() <= self.high
@@ -183,10 +215,20 @@ def as_float(number: Any) -> float:
 
 
 def exactly(number: Any) -> sympy.Expr:
-    """The number in sympy, reading a float as the decimal that its author typed."""
+    """The number in sympy, reading a float as the decimal or the fraction that its author typed."""
     if isinstance(number, float | np.floating) and math.isfinite(number):
-        return sympy.Rational(str(number))
+        fraction = Fraction(float(number)).limit_denominator(10_000)
+        return sympy.Rational(fraction if float(fraction) == number else str(number))
     return sympy.sympify(number, strict=True)
+
+
+def _exact_bound(bound: Any, other: float) -> sympy.Expr:
+    """A float that nobody typed, such as math.sqrt(2), moves inward past its own rounding."""
+    value = exactly(bound)
+    if isinstance(bound, float) and value.is_Rational and value.q > 10_000:
+        typed = float(f"{bound:.14g}") == bound
+        return value if typed else exactly(math.nextafter(bound, other))
+    return value
 
 
 def _next_fraction(bound: sympy.Expr, max_denominator: int) -> Fraction:

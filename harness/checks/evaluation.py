@@ -2,26 +2,27 @@
 
 import copy
 import inspect
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+import random
+from collections.abc import Iterator, Mapping, MutableMapping, MutableSet
+from dataclasses import dataclass, field, is_dataclass, replace
 from typing import Any
 
 import numpy as np
+import sympy
 from flint import ctx
-from hypothesis.errors import Frozen, UnsatisfiedAssumption
+from hypothesis.errors import Frozen, InvalidState, StopTest, UnsatisfiedAssumption
 
 from harness.checks.check import Check
 from harness.checks.judging import Judgement, Status, judge
 from harness.checks.judging.balls import PRECISIONS, is_not_a_number
 from harness.checks.mistakes import ClaimError, explain
-from harness.checks.relations import Relation
-from harness.results import Evidence
+from harness.checks.relations import Relation, made
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
     values: Mapping[str, Any]
-    seed: int = 0  # of the check's `rng`
+    seed: int = 0  # of the check's `rng`, and of the global generators
     points: Mapping[str, Any] = field(default_factory=dict)  # in the domains, before any `map`
     witness: Mapping[str, Any] | None = None  # where to take symbolic relations
 
@@ -61,25 +62,46 @@ def evaluate(check: Check, case: Case) -> list[Finding]:
     saved = ctx.prec
     try:
         for ctx.prec in PRECISIONS:
-            findings = [_judged(check, case, relation) for relation in _relations(check, case)]
-            if not any(_needs_precision(finding.judgement) for finding in findings):
+            findings = _findings(check, case)
+            if not any(finding.judgement.wants_precision for finding in findings):
                 return findings
+            # Balls that a domain's `map` makes should gain precision too.
+            with ctx.workprec(PRECISIONS[-1]):
+                rebuilt = {name: check.bounded[name].build(p) for name, p in case.points.items()}
+            case = replace(case, values={**case.values, **rebuilt})
         for finding in findings:
             if is_not_a_number(finding.judgement.left) or is_not_a_number(finding.judgement.right):
                 raise CheckFailed(f"{_place(finding.relation)}: a ball is NaN or infinite")
         return findings
-    except (UnsatisfiedAssumption, Frozen):
-        return []
     except CheckFailed:
         raise
-    except (Exception, SystemExit) as error:
+    except (KeyboardInterrupt, StopTest):
+        raise
+    except BaseException as error:  # sys.exit and pytest.skip are errors too
         raise CheckFailed(explain(error, check.path, check.location)) from error
     finally:
         ctx.prec = saved
 
 
-def _needs_precision(judgement: Judgement) -> bool:
-    return judgement.status is Status.UNDECIDED and judgement.evidence is Evidence.CERTIFIED
+def _findings(check: Check, case: Case) -> list[Finding]:
+    findings: list[Finding] = []
+    token = made.set([])
+    try:
+        for relation in _relations(check, case):
+            findings.append(_judged(check, case, relation))
+        if forgotten := set(made.get()) - {finding.relation for finding in findings}:
+            place = min(map(_place, forgotten))
+            raise CheckFailed(f"{place}: this relation is never judged: return or yield it")
+    except (UnsatisfiedAssumption, Frozen, InvalidState):
+        # A precondition covers only what comes after it.
+        return findings if any(f.judgement.status is not Status.HOLDS for f in findings) else []
+    finally:
+        made.reset(token)
+    if not findings and "return" in check.words:
+        raise ClaimError(
+            "the check returned before its first relation: write a precondition as assume(...)"
+        )
+    return findings
 
 
 def _place(relation: Relation) -> str:
@@ -99,6 +121,7 @@ def _relations(check: Check, case: Case) -> Iterator[Relation]:
     arguments = {**check.symbols, **{name: _fresh(value) for name, value in given.items()}}
     if check.takes_rng:
         arguments["rng"] = np.random.default_rng(case.seed)
+    seed_global_generators(case.seed)
     returned = check.function(**arguments)
     if not inspect.isgenerator(returned):
         yield _as_relation(returned)
@@ -110,6 +133,12 @@ def _relations(check: Check, case: Case) -> Iterator[Relation]:
             if end.value is not None:
                 raise ClaimError("a check that yields must yield every relation") from None
             return
+
+
+def seed_global_generators(seed: int) -> None:
+    """For a check that uses them after all. Hypothesis would give every case the same sample."""
+    random.seed(seed)
+    np.random.seed(seed % 2**32)
 
 
 def _as_relation(value: Any) -> Relation:
@@ -126,14 +155,20 @@ def _as_relation(value: Any) -> Relation:
 
 def _fresh(value: Any) -> Any:
     """A copy of anything that a check could change in place, so the case stays as it was."""
+    if isinstance(value, float | int):
+        return value
     if isinstance(value, Draws):
         live = Draws(value.values, value.source) if value.source else Draws(list(value.values))
         value.source = None
         return live
-    if isinstance(value, np.ndarray | set):
-        return copy.copy(value)
     if type(value) in (list, tuple):
         return type(value)(map(_fresh, value))
     if type(value) is dict:
         return {key: _fresh(item) for key, item in value.items()}
-    return value
+    return copy.deepcopy(value) if _is_mutable(value) else value
+
+
+def _is_mutable(value: Any) -> bool:
+    if is_dataclass(value):
+        return not isinstance(value, type) and type(value).__hash__ is None
+    return isinstance(value, np.ndarray | MutableSet | MutableMapping | sympy.MutableDenseMatrix)

@@ -1,11 +1,9 @@
 """What a check returns: two values and how they should compare."""
 
-import dis
 import math
 import sys
+from contextvars import ContextVar
 from dataclasses import dataclass
-from functools import lru_cache
-from types import CodeType
 from typing import Any, Literal, NoReturn
 
 import numpy as np
@@ -13,7 +11,12 @@ from numpy.typing import ArrayLike
 
 from harness.checks.mistakes import ClaimError
 
-RTOL = 1e-9
+
+class _Unstated(float):
+    """The default tolerance, told apart from the same number stated by the author."""
+
+
+RTOL = _Unstated(1e-9)
 
 Symbol = Literal["≤", "≥", "<", "="]
 
@@ -35,7 +38,11 @@ class Relation:
     @property
     def stated_rtol(self) -> float:
         """The default `rtol` allows for rounding, so it applies to floats alone."""
-        return 0 if self.rtol == RTOL else self.rtol
+        return 0 if isinstance(self.rtol, _Unstated) else self.rtol
+
+
+# Set while a check runs, so that a relation which it forgets to yield cannot go unnoticed.
+made: ContextVar[list[Relation]] = ContextVar("made")
 
 
 def _relate(a: Any, symbol: Symbol, b: Any, atol: Any, rtol: float, label: str | None) -> Relation:
@@ -43,17 +50,10 @@ def _relate(a: Any, symbol: Symbol, b: Any, atol: Any, rtol: float, label: str |
         if not 0 <= float(tolerance) < math.inf:
             raise ClaimError(f"{name} must be finite and at least 0, not {tolerance}")
     caller = sys._getframe(2)
-    if _is_discarded(caller.f_code, caller.f_lasti):
-        raise ClaimError("this relation is never judged: return or yield it")
     origin = (caller.f_code.co_filename, caller.f_lineno, caller.f_lasti)
-    return Relation(a, symbol, b, atol, rtol, None if label is None else str(label), origin)
-
-
-@lru_cache(maxsize=1024)
-def _is_discarded(code: CodeType, call_offset: int) -> bool:
-    """Whether the call is a statement of its own, as when an author forgets `yield`."""
-    following = next(step for step in dis.get_instructions(code) if step.offset > call_offset)
-    return following.opname == "POP_TOP"
+    relation = Relation(a, symbol, b, atol, rtol, None if label is None else str(label), origin)
+    made.get([]).append(relation)
+    return relation
 
 
 def at_most(

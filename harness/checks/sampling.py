@@ -73,7 +73,7 @@ class Sampler:
                 earlier = self.history.get(self.attempts, case)
                 return rehearsal.attempt(replace(case, seed=earlier.seed))
             if smaller := self.trial.refutation(replace(case, seed=found.case.seed)):
-                found = smaller
+                found, self.trial.repeated = smaller, True
                 raise _Refuted
             return []
 

@@ -1,5 +1,6 @@
 """The order in which cases are tried: examples, then hypothesis, then the optimizer."""
 
+import itertools
 import math
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
@@ -10,7 +11,7 @@ import numpy as np
 from harness.checks.box import Box
 from harness.checks.check import Check
 from harness.checks.climbing import attempt_at, climb
-from harness.checks.domains import Arrays, Reals, exactly
+from harness.checks.domains import Integers, exactly
 from harness.checks.evaluation import Case, Finding
 from harness.checks.sampling import ATTEMPTS_PER_CASE, Sampler
 from harness.checks.shrinking import simplify
@@ -29,18 +30,14 @@ def given_case(trial: Trial, values: Mapping[str, Any]) -> Case:
     check = trial.check
     if check.kind == "check":
         witness = {name: exactly(values[name]) for name in check.symbols}
-        return Case({n: v for n, v in values.items() if n not in witness}, 0, {}, witness)
+        return Case(
+            {n: v for n, v in values.items() if n not in witness}, trial.new_seed(), {}, witness
+        )
     # The same types as search would give, so that example(t=1) is a float case.
     plain = {name: domain for name, domain in check.bounded.items() if not domain.steps}
-    points = {name: _as_point(domain, values[name]) for name, domain in plain.items()}
+    points = {name: domain.given(values[name]) for name, domain in plain.items()}
     complete = len(points) == len(check.bounded)
     return Case({**values, **points}, trial.new_seed(), points if complete else {})
-
-
-def _as_point(domain: Any, value: Any) -> Any:
-    if isinstance(domain, Arrays):
-        return np.asarray(value, dtype=float)
-    return float(value) if isinstance(domain, Reals) else value
 
 
 def try_cases(trial: Trial, stage: str, cases: Iterable[Case]) -> None:
@@ -52,12 +49,15 @@ def try_cases(trial: Trial, stage: str, cases: Iterable[Case]) -> None:
 def search(trial: Trial, examples: Iterable[Mapping[str, Any]], cases: int) -> Finding | None:
     """Run the whole search, and give the simplest counterexample found."""
     check, sampler = trial.check, None
-    planned = len(check.grid) if check.kind == "for_each" else cases
-    trial.patience = min(planned, MUTANT_PATIENCE) if trial.is_mutant else planned
+    listed = _every_case(trial, cases)
+    planned = cases if listed is None else len(listed)
+    # A list has no landmarks, so its scale is known early only if it is inherited from the check.
+    hasty = trial.is_mutant and (listed is None or bool(trial.largest))
+    trial.patience = min(planned, MUTANT_PATIENCE) if hasty else planned
     with suppress(Settled):
         try_cases(trial, "examples", (given_case(trial, example) for example in examples))
         trial.patience += trial.completed.total()
-        if check.kind == "for_all":
+        if listed is None:
             _try_landmarks(trial, cases)
             sampler = Sampler(trial, max(1, cases - trial.completed["random"]))
             _sample(trial, sampler)
@@ -65,8 +65,8 @@ def search(trial: Trial, examples: Iterable[Mapping[str, Any]], cases: int) -> F
             if trial.counterexample() is None and check.bounded:
                 _optimize(trial, cases)
         else:
-            grid = check.grid if check.kind == "for_each" else [{}]
-            try_cases(trial, "listed", (Case(values, trial.new_seed()) for values in grid))
+            try_cases(trial, "enumerated" if check.kind == "for_all" else "listed", listed)
+            _weigh(trial, trial.completed[trial.stage], len(listed))
     found = trial.counterexample()
     if found is None:
         return None
@@ -75,6 +75,22 @@ def search(trial: Trial, examples: Iterable[Mapping[str, Any]], cases: int) -> F
     if sampler:
         found = sampler.shrink(found, 10 * cases)
     return simplify(trial, found, 10 * cases)
+
+
+def _every_case(trial: Trial, cases: int) -> list[Case] | None:
+    """The listed cases, or all points of a domain of integers that the budget can cover."""
+    check = trial.check
+    if check.kind != "for_all":
+        grid = check.grid if check.kind == "for_each" else [{}]
+        return [Case(values, trial.new_seed()) for values in grid]
+    domains = check.domains.values()
+    if check.takes_rng or not all(isinstance(d, Integers) and not d.steps for d in domains):
+        return None
+    if math.prod(d.high - d.low + 1 for d in domains) > cases + _evaluations(cases, len(domains)):
+        return None
+    axes = (sorted(range(d.lo, d.hi + 1), key=abs) for d in domains)
+    points = [dict(zip(check.domains, point, strict=True)) for point in itertools.product(*axes)]
+    return [Case(point, trial.new_seed(), point) for point in points]
 
 
 def _try_landmarks(trial: Trial, cases: int) -> None:
@@ -90,11 +106,14 @@ def _try_landmarks(trial: Trial, cases: int) -> None:
 def _sample(trial: Trial, sampler: Sampler) -> None:
     before = trial.completed["random"]
     sampler.explore()
-    completed = trial.completed["random"] - before
     # Fewer attempts than allowed mean that the budget was met or the domain is exhausted.
-    if completed < sampler.attempts / (2 * ATTEMPTS_PER_CASE):
+    _weigh(trial, trial.completed["random"] - before, sampler.attempts)
+
+
+def _weigh(trial: Trial, completed: int, attempts: int) -> None:
+    if completed < attempts / (2 * ATTEMPTS_PER_CASE):
         trial.weakness = (
-            f"only {completed} of {sampler.attempts} random cases met the preconditions: "
+            f"only {completed} of {attempts} cases met the preconditions: "
             "build valid cases directly instead of rejecting invalid ones"
         )
 
@@ -103,10 +122,13 @@ def _optimize(trial: Trial, cases: int) -> None:
     check, trial.stage = trial.check, "optimizer"
     if Evidence.STATISTICAL in trial.evidence or _is_exhausted(check, trial.completed["random"]):
         return
-    coordinates = min(Box(check.bounded).dimension, MOST_COORDINATES)
+    climb(trial, _evaluations(cases, Box(check.bounded).dimension))
+
+
+def _evaluations(cases: int, dimension: int) -> int:
     # Few cases mark a slow check or a quick run, and then the optimizer yields even more.
     effort = cases * min(1, cases / DEFAULT_CASES)
-    climb(trial, round(effort * EVALUATIONS_PER_COORDINATE * (1 + coordinates)))
+    return round(effort * EVALUATIONS_PER_COORDINATE * (1 + min(dimension, MOST_COORDINATES)))
 
 
 def _is_exhausted(check: Check, cases: int) -> bool:

@@ -18,7 +18,10 @@ import numpy as np
 import sympy
 
 from harness.checks.check import Check
+from harness.checks.display import comparison
 from harness.checks.evaluation import Case, Finding
+from harness.checks.trial import Trial
+from harness.results import Counterexample
 
 _WITNESS = "symbols at"  # no parameter can have this name
 _SERIES = {
@@ -30,33 +33,45 @@ class _Unstorable(Exception):
     pass
 
 
+def counterexample_of(trial: Trial, found: Finding) -> Counterexample:
+    shown = comparison(trial.check, found, alone=len(trial.tightest) == 1)
+    return Counterexample(comparison=shown, values=store(trial.check, found))
+
+
 def store(check: Check, finding: Finding) -> dict[str, Any] | None:
     case = finding.case
     try:
-        stored = {name: _encode_argument(check, name, v) for name, v in case.values.items()}
+        stored = {name: _encode_argument(check, case, name) for name in case.values}
         if finding.judgement.witness:
             stored[_WITNESS] = _encode(dict(finding.judgement.witness))
     except _Unstorable:
         return None
-    return stored | ({"rng": case.seed} if check.takes_rng else {})
+    return stored | {"rng": case.seed}
 
 
 def restore(check: Check, stored: Mapping[str, Any]) -> Case:
-    values = {
-        name: check.grid[item["row"]][name]
-        if isinstance(item, dict) and "row" in item
-        else _decode(item, check.function.__module__)
-        for name, item in stored.items()
-    }
+    values = {name: _decode_argument(check, name, item) for name, item in stored.items()}
     seed, witness = values.pop("rng", 0), values.pop(_WITNESS, None)
     return Case(values, seed, {}, witness)
 
 
-def _encode_argument(check: Check, name: str, value: Any) -> Any:
+def _decode_argument(check: Check, name: str, item: Any) -> Any:
+    match item:
+        case {"row": index}:
+            return check.grid[index][name]
+        case {"point": point}:
+            return check.bounded[name].build(_decode(point, ""))
+    return _decode(item, check.function.__module__)
+
+
+def _encode_argument(check: Check, case: Case, name: str) -> Any:
+    value = case.values[name]
     try:
         return _encode(value, check.function.__module__)
     except _Unstorable:
-        # A function in a for_each list, say, is found again by its place in the list.
+        # A function, say, is made again from its domain's point, or found by its place in a list.
+        if name in case.points:
+            return {"point": _encode(case.points[name])}
         for index, values in enumerate(check.grid if check.kind == "for_each" else []):
             if values.get(name) is value:
                 return {"row": index}
@@ -88,7 +103,7 @@ def _encode(value: Any, home: str = "") -> Any:
         return {kind.__name__: each((int(value.numerator), int(value.denominator)))}
     if kind in (complex, Decimal):
         return {kind.__name__: str(value)}
-    if isinstance(value, np.ndarray | np.generic):
+    if kind is np.ndarray or isinstance(value, np.generic):
         return {"array": [str(value.dtype), list(value.shape), each(value.ravel().tolist())]}
     if kind in _SERIES.values():
         return {"series": [kind.__name__, *each((value.coef, value.domain, value.window))]}

@@ -1,17 +1,15 @@
 """Keeps the score while one check, or one mutant, is tried on many cases."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
 from harness.checks.check import Check
 from harness.checks.evaluation import Case, CheckFailed, Finding, evaluate
 from harness.checks.judging import Status
+from harness.checks.judging.floats import ROUNDING
 from harness.results import Evidence
-
-# A violation below this share of the largest value that its relation took may be rounding.
-ROUNDING = 1e-12
 
 
 class Settled(BaseException):
@@ -24,6 +22,9 @@ class Trial:
         self.rng = np.random.default_rng(seed)
         self.stage = ""
         self.completed: Counter[str] = Counter()  # cases that compared something, by stage
+        self.skipped = 0
+        self.sampled = 0
+        self.repeated = False  # hypothesis met the violation again
         self.evidence: set[Evidence] = set()
         self.largest: dict[object, float] = {}
         self.tightest: dict[object, Finding] = {}
@@ -33,9 +34,10 @@ class Trial:
         self.weakness = ""
         # Only after this many cases is a relation's scale trusted to rule out rounding.
         self.patience = 0
+        self.on_violation: Callable[[Finding], None] = lambda finding: None
 
     def new_seed(self) -> int:
-        return int(self.rng.integers(2**53)) if self.check.takes_rng else 0
+        return int(self.rng.random() * 2**53)
 
     def attempt(self, case: Case) -> list[Finding]:
         """Evaluate and record a case. Raises Settled once more cases would change nothing."""
@@ -47,6 +49,7 @@ class Trial:
                 return []  # it may still be violated elsewhere
             raise Settled from None
         self.completed[self.stage] += bool(findings)
+        self.skipped += not findings
         for finding in findings:
             self._record(finding)
         if self.violations and self._is_settled(findings):
@@ -55,12 +58,15 @@ class Trial:
 
     def _record(self, finding: Finding) -> None:
         key, judgement = finding.key, finding.judgement
+        self.sampled = max(self.sampled, judgement.sampled)
         self.evidence.add(judgement.evidence)
-        self.largest[key] = max(self.largest.get(key, 0.0), judgement.largest)
+        origin = finding.relation.origin  # not the label, which may differ from case to case
+        self.largest[origin] = max(self.largest.get(origin, 0.0), judgement.largest)
         if key not in self.tightest or judgement.severity > self.tightest[key].judgement.severity:
             self.tightest[key] = finding
         if self.refutes(finding):
             self.violations.append(finding)
+            self.on_violation(finding)
         elif judgement.status is not Status.HOLDS:
             self.undecided = self.undecided or finding
 
@@ -69,14 +75,14 @@ class Trial:
             return self.counterexample() is not None
         return any(self.refutes(f) and not f.judgement.may_be_rounding for f in latest)
 
-    def rounding_level(self, key: object) -> float:
-        return ROUNDING * self.largest.get(key, 0.0)
+    def rounding_level(self, finding: Finding) -> float:
+        seen = self.largest.get(finding.relation.origin, 0.0)
+        return ROUNDING * max(seen, finding.judgement.largest)
 
     def refutes(self, finding: Finding) -> bool:
         judgement = finding.judgement
-        level = max(self.rounding_level(finding.key), ROUNDING * judgement.largest)
         return judgement.status is Status.VIOLATED and (
-            not judgement.may_be_rounding or -judgement.gap >= level
+            not judgement.may_be_rounding or -judgement.gap >= self.rounding_level(finding)
         )
 
     def counterexample(self) -> Finding | None:

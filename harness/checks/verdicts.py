@@ -1,28 +1,33 @@
 """Runs a check and its mutants, and turns what was found into a verdict."""
 
 import inspect
+import random
 import time
 import warnings
 import zlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from typing import Any
 
 import numpy as np
+import sympy.core.random
 from hypothesis.errors import HypothesisWarning
 from msgspec.structs import replace
 
 from harness.checks import display, storage
-from harness.checks.check import Check, Mutant
-from harness.checks.evaluation import Finding
+from harness.checks.check import Check
+from harness.checks.evaluation import Case, Finding
+from harness.checks.judging.floats import MAY_BE_ROUNDING, ROUNDING, is_beyond_doubt
+from harness.checks.judging.witnesses import simple_points
 from harness.checks.mistakes import explain
+from harness.checks.mutants import run_mutant
 from harness.checks.sampling import inside_a_test
-from harness.checks.search import DEFAULT_CASES, given_case, search, try_cases
+from harness.checks.search import DEFAULT_CASES, search, try_cases
+from harness.checks.storage import counterexample_of
 from harness.checks.trial import Settled, Trial
-from harness.results import CheckResult, Counterexample, MutantResult, Verdict, weakest
+from harness.results import CheckResult, MutantResult, Verdict, weakest
 
 MOST_RELATIONS_REPORTED = 24
-_ROUNDING_ADVICE = "the violation is small enough to be rounding: state `atol`, or use Arb balls"
 
 
 def outline(name: str, check: Check) -> CheckResult:
@@ -39,22 +44,49 @@ def outline(name: str, check: Check) -> CheckResult:
     )
 
 
-def run_check(claim_id: str, name: str, check: Check, seed: int, scale: float = 1) -> CheckResult:
-    """`scale` multiplies the number of cases. The result depends on nothing but the arguments."""
+def run_check(
+    claim_id: str,
+    name: str,
+    check: Check,
+    seed: int,
+    scale: float = 1,
+    interim: Callable[[CheckResult], None] = lambda result: None,
+) -> CheckResult:
+    """`scale` multiplies the number of cases. The result depends on nothing but the arguments.
+
+    `interim` receives what should stand if the process is lost from then on.
+    """
     started, result = time.perf_counter(), outline(name, check)
-    seeds = np.random.SeedSequence([seed, zlib.crc32(f"{claim_id}:{name}".encode())])
+    seeds = np.random.SeedSequence([seed, zlib.crc32(ascii((claim_id, name)).encode())])
     cases = max(1, round((check.cases or DEFAULT_CASES) * scale))
+    trial = Trial(check, seeds, is_mutant=False)
+
+    def secure(found: Finding) -> None:
+        if is_beyond_doubt(found.judgement):
+            trial.on_violation = lambda finding: None
+            if storage.store(check, found) is not None and trial.refutation(found.case):
+                interim(_summarized(result, trial, found))
 
     def work() -> CheckResult:
         try:
             check.validate()
-            own = _with_outcome(result, Trial(check, seeds, is_mutant=False), cases)
-            broken = own.verdict in (Verdict.FAIL, Verdict.ERROR)
-            return own if broken else _with_mutants(own, check, seeds, cases)
+            own = _with_outcome(result, trial, cases)
+            if own.verdict in (Verdict.FAIL, Verdict.ERROR):
+                return own
+            mutants = []
+            for mutant in check.mutants:
+                unfinished = (
+                    f"the check is {own.verdict}, but mutant {mutant.name!r} did not finish"
+                )
+                interim(replace(own, verdict=Verdict.ERROR, message=unfinished))
+                mutants.append(run_mutant(trial, mutant, seeds, cases))
+            return _with_mutants(own, mutants)
         except Exception as error:
             return replace(result, message=explain(error, check.path, check.location))
 
+    trial.on_violation = secure
     with _quietly():
+        sympy.core.random.seed(seed)  # it simplifies at random points
         finished = inside_a_test(work) if check.kind == "for_all" else work()
     return replace(finished, seconds=round(time.perf_counter() - started, 4))
 
@@ -85,12 +117,22 @@ def _quietly() -> Iterator[None]:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", HypothesisWarning)
         warnings.simplefilter("ignore", RuntimeWarning)
-        yield
+        states = random.getstate(), np.random.get_state()
+        try:
+            yield
+        finally:  # in a notebook, the generators that each case reseeds are the user's
+            random.setstate(states[0])
+            np.random.set_state(states[1])
 
 
 def _with_outcome(result: CheckResult, trial: Trial, cases: int) -> CheckResult:
     found = search(trial, trial.check.examples, cases)
     result = _summarized(result, trial, found)
+    if result.verdict is Verdict.PASS and (doubt := _concrete_doubt(trial)):
+        return replace(result, verdict=Verdict.UNDECIDED, message=doubt)
+    # What cannot be stored, such as st.randoms(), may be alive only inside hypothesis.
+    if found and trial.repeated and storage.store(trial.check, found) is None:
+        return result
     if found and not trial.refutation(found.case):
         message = (
             "a violation did not repeat when its case was evaluated again: "
@@ -98,6 +140,21 @@ def _with_outcome(result: CheckResult, trial: Trial, cases: int) -> CheckResult:
         )
         return replace(result, verdict=Verdict.ERROR, message=message, counterexample=None)
     return result
+
+
+def _concrete_doubt(trial: Trial) -> str:
+    """Python's == and sympy's gcd look at a symbol's form, and silently not at its values."""
+    check = trial.check
+    if not check.symbols or not check.words & {"==", "!=", "gcd", "lcm"}:
+        return ""
+    for point in simple_points({check.symbols[n]: d for n, d in check.bounded.items()}, 8):
+        case = Case({str(symbol): value for symbol, value in point.items()})
+        if trial.refutation(case):
+            return (
+                f"it holds for symbols, but not when called with numbers{_at(display.show_case(check, case))}\n"
+                "`==` and gcd do not see a symbol's values: use sympy.Piecewise, or for_all"
+            )
+    return ""
 
 
 def _summarized(result: CheckResult, trial: Trial, found: Finding | None) -> CheckResult:
@@ -116,15 +173,18 @@ def _summarized(result: CheckResult, trial: Trial, found: Finding | None) -> Che
         message=message,
         evidence=weakest(trial.evidence),
         cases=trial.completed.total(),
-        coverage=display.coverage(check, trial.completed),
-        counterexample=found and _counterexample(trial, found),
+        coverage=display.coverage(trial),
+        counterexample=found and counterexample_of(trial, found),
         tightest=[display.comparison(check, finding, alone=alone) for finding in tightest],
     )
 
 
 def _verdict(trial: Trial, found: Finding | None) -> tuple[Verdict, str]:
     if found:
-        return Verdict.FAIL, f"{found.relation.origin[0]}:{found.relation.origin[1]}: violated"
+        (path, line, _), judgement = found.relation.origin, found.judgement
+        tiny = judgement.may_be_rounding and 0 < -judgement.gap < ROUNDING / 1000
+        hint = "; if these are the rounding errors of larger terms, state `atol`" if tiny else ""
+        return Verdict.FAIL, f"{path}:{line}: violated{hint}"
     if trial.error:
         message, case = trial.error
         return Verdict.ERROR, message + _at(display.show_case(trial.check, case))
@@ -134,7 +194,7 @@ def _verdict(trial: Trial, found: Finding | None) -> tuple[Verdict, str]:
         return Verdict.WEAK, trial.weakness
     if doubt := trial.doubt():
         shown = display.comparison(trial.check, doubt, alone=len(trial.tightest) == 1)
-        advice = _ROUNDING_ADVICE if doubt.judgement.may_be_rounding else doubt.judgement.advice
+        advice = MAY_BE_ROUNDING if doubt.judgement.may_be_rounding else doubt.judgement.advice
         sides = f"{shown.label}: {shown.left} {shown.symbol} {shown.right}".removeprefix(": ")
         return Verdict.UNDECIDED, f"{sides}{_at(shown.case)}\n{advice}"
     return Verdict.PASS, ""
@@ -144,53 +204,9 @@ def _at(case: Mapping[str, str]) -> str:
     return "\nat " + ", ".join(f"{name} = {value}" for name, value in case.items()) if case else ""
 
 
-def _counterexample(trial: Trial, found: Finding) -> Counterexample:
-    shown = display.comparison(trial.check, found, alone=len(trial.tightest) == 1)
-    return Counterexample(comparison=shown, values=storage.store(trial.check, found))
-
-
-def _with_mutants(
-    result: CheckResult, check: Check, seeds: np.random.SeedSequence, cases: int
-) -> CheckResult:
-    mutants = [_run_mutant(check, mutant, seeds, cases) for mutant in check.mutants]
+def _with_mutants(result: CheckResult, mutants: list[MutantResult]) -> CheckResult:
     survivors = [f"mutant {m.name!r} survived: {m.message}" for m in mutants if not m.refuted]
     if not survivors:
         return replace(result, mutants=mutants)
     message = "\n".join([result.message, *survivors]).strip()
     return replace(result, mutants=mutants, verdict=Verdict.WEAK, message=message)
-
-
-def _run_mutant(
-    check: Check, mutant: Mutant, seeds: np.random.SeedSequence, cases: int
-) -> MutantResult:
-    variant = check.mutated(mutant)
-    trial = Trial(variant, seeds, is_mutant=True)
-    found = search(trial, [], cases)
-    unaided = found is not None
-    if mutant.at is not None:
-        known = trial.refutation(given_case(trial, mutant.at))
-        if known is None:
-            message = "`at` does not refute it" + _failure_of(trial)
-            return MutantResult(name=mutant.name, refuted=False, message=message)
-        found = found or known
-    for example in check.examples:
-        if not found and _fits(example, check, mutant):
-            found = trial.refutation(given_case(trial, example))
-    if found and trial.refutation(found.case):
-        counterexample = _counterexample(trial, found)
-        return MutantResult(
-            name=mutant.name, refuted=True, unaided=unaided, counterexample=counterexample
-        )
-    message = f"no violation in {trial.completed.total()} cases" + _failure_of(trial)
-    return MutantResult(name=mutant.name, refuted=False, message=message)
-
-
-def _fits(example: Mapping[str, Any], check: Check, mutant: Mutant) -> bool:
-    """Whether an example of the check is known to lie in the mutant's domain."""
-    variant = check.mutated(mutant)
-    plain = {name for name, domain in variant.bounded.items() if not domain.steps}
-    return mutant.over.keys() <= plain & example.keys() and not variant.outside(example)
-
-
-def _failure_of(trial: Trial) -> str:
-    return f" (an exception refutes nothing: {trial.error[0]})" if trial.error else ""

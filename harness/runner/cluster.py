@@ -12,7 +12,7 @@ from importlib.metadata import version
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from harness.runner.isolation import Job, Outcome
+from harness.runner.host import Job, Outcome
 from harness.runner.parcel import Parcel, pack
 
 if TYPE_CHECKING:

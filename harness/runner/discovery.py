@@ -3,15 +3,18 @@
 import difflib
 import fnmatch
 import glob
+import os
+import zlib
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from harness.results import CheckResult, ClaimResult, Verdict
-from harness.runner.isolation import Job, run_jobs
+from harness.runner.host import Job
+from harness.runner.isolation import run_jobs
 from harness.runner.profiles import Effort
 from harness.runner.sources import BUNDLED, Source, bundled_sources, python_files
 
@@ -25,7 +28,8 @@ class Found:
     source: Source
     outline: ClaimResult
     # Seconds in the budget of each check that can run. The outline is the last word on the rest.
-    budgets: Mapping[str, float | None] = field(default_factory=dict)
+    budgets: Mapping[str, float | None]
+    text_digest: int  # so that shards of different versions of a file never merge
 
 
 def discover(selectors: Sequence[str], effort: Effort, workers: int) -> list[Found]:
@@ -109,9 +113,10 @@ def describe_all(sources: Sequence[Source], effort: Effort, workers: int) -> lis
         if isinstance(described, str):
             described = [(_broken(source.name, source, described), {})]
         path = source.path.relative_to(BUNDLED).as_posix() if source.bundled else source.name
+        digest = zlib.crc32(source.path.read_bytes()) if os.access(source.path, os.R_OK) else 0
         for outline, budgets in described:
             outline = replace(outline, path=path, bundled=source.bundled)
-            found.append(Found(source, outline, budgets))
+            found.append(Found(source, outline, budgets, digest))
     return found
 
 
@@ -139,5 +144,5 @@ def _flag_duplicates(claims: list[Found]) -> list[Found]:
             location=found.source.name,
         )
         outline = replace(kept.outline, checks=[*kept.outline.checks, clash])
-        first[id] = Found(kept.source, outline, kept.budgets)
+        first[id] = Found(kept.source, outline, kept.budgets, kept.text_digest)
     return list(first.values())

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from harness.checks.claim import Claim
+from harness.checks.claim import Claim, is_collecting
 from harness.checks.verdicts import run_check
 from harness.report.terminal import claim_text
 from harness.results import ClaimResult, Verdict, worst
@@ -27,11 +27,18 @@ def verify(
     limit, so a debugger works.
     """
     __tracebackhide__ = True  # pytest shows the caller's line
+    if not isinstance(claim, Claim):
+        raise TypeError(f"verify takes a Claim, not {claim!r}")
     effort, outline = Effort(profile, seed), outline_claim(claim)
+    runnable = claim.checks
     checks = [
-        run_check(claim.id, name, check, seed, effort.scale) for name, check in claim.checks.items()
-    ] or outline.checks
+        run_check(claim.id, c.name, runnable[c.name], seed, effort.scale)
+        if c.name in runnable
+        else c
+        for c in outline.checks
+    ]
     result = replace(outline, checks=checks, verdict=worst(check.verdict for check in checks))
-    if raises and result.verdict is not Verdict.PASS:
+    # While `harness verify` loads a file, raising would cost the result that it is about to find.
+    if raises and result.verdict is not Verdict.PASS and not is_collecting():
         raise ClaimFailed(result)
     return result

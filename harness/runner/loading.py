@@ -1,30 +1,31 @@
 """Runs a claim file by path. Everything here happens in a child process."""
 
-import random
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
-import numpy as np
-import sympy.core.random
 from msgspec.structs import replace
 
 from harness.checks.check import Check
 from harness.checks.claim import Claim, collecting
+from harness.checks.evaluation import seed_global_generators
 from harness.checks.mistakes import explain
 from harness.checks.verdicts import outline, replay_case, run_check
 from harness.results import CheckResult, ClaimResult, Verdict
 from harness.runner.profiles import Effort
 from harness.runner.sources import Source
 
+Interim = Callable[[CheckResult], None]
+
 
 @cache
 def load(source: Source) -> list[Claim] | str:
     """The file's claims, or why it does not import."""
+    seed_global_generators(0)  # data that a file draws must be the same in every process
     try:
         with collecting() as claims:
             source.execute()
-    except (Exception, SystemExit) as error:
+    except BaseException as error:  # sys.exit and pytest.importorskip too
         return explain(error, source.name)
     return claims
 
@@ -44,6 +45,16 @@ def prepare(source: Source) -> None:
 def outline_claim(claim: Claim) -> ClaimResult:
     """The record of a claim whose checks have not run."""
     checks = [outline(name, check) for name, check in claim.checks.items()]
+    checks += [
+        CheckResult(
+            name=f"line {place.rpartition(':')[2]}",
+            verdict=Verdict.ERROR,
+            kind="import",
+            message=f"{place}: this decorator is applied to nothing; is its @ missing?",
+            location=place,
+        )
+        for place in dict.fromkeys(claim.unapplied.values())
+    ]
     lacking = CheckResult(
         name="(no checks)",
         verdict=Verdict.WEAK,
@@ -62,7 +73,9 @@ def outline_claim(claim: Claim) -> ClaimResult:
     )
 
 
-def describe(source: Source) -> list[tuple[ClaimResult, dict[str, float | None]]] | str:
+def describe(
+    source: Source, *, interim: Interim
+) -> list[tuple[ClaimResult, dict[str, float | None]]] | str:
     """Each claim's outline, with the seconds in the budget of each check."""
     claims = load(source)
     if isinstance(claims, str):
@@ -73,13 +86,15 @@ def describe(source: Source) -> list[tuple[ClaimResult, dict[str, float | None]]
     ]
 
 
-def run(source: Source, claim_id: str, name: str, effort: Effort) -> CheckResult:
-    # Sympy simplifies at random points, and a check may use the global generators after all.
-    for seed in (random.seed, np.random.seed, sympy.core.random.seed):
-        seed(effort.seed % 2**32)
-    return run_check(claim_id, name, _checks(source)[claim_id, name], effort.seed, effort.scale)
+def run(
+    source: Source, claim_id: str, name: str, effort: Effort, *, interim: Interim
+) -> CheckResult:
+    check = _checks(source)[claim_id, name]
+    return run_check(claim_id, name, check, effort.seed, effort.scale, interim)
 
 
-def replay(source: Source, claim_id: str, name: str, stored: Mapping[str, Any]) -> CheckResult:
+def replay(
+    source: Source, claim_id: str, name: str, stored: Mapping[str, Any], *, interim: Interim
+) -> CheckResult:
     result = replay_case(name, _checks(source)[claim_id, name], stored)
     return replace(result, coverage="the stored counterexample")

@@ -9,7 +9,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from harness.runner.isolation import TRUSTED, Job, run_jobs, stop_server
+from harness.runner.host import Job
+from harness.runner.isolation import TRUSTED, run_jobs, stop_server
 from harness.runner.sources import Source, imported_names
 
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 DEFAULT_SECONDS = 120.0
+LONGEST_SECONDS = 1e8  # three years; timers overflow not far above
 # Each profile's factor on the number of random cases.
 SCALES = {"quick": 0.25, "full": 1.0, "deep": 10.0}
 
@@ -14,6 +15,8 @@ class Effort:
     timeout: float | None = None
 
     def __post_init__(self) -> None:
+        if not self.seed >= 0:
+            raise ValueError(f"a seed is an integer of at least 0, not {self.seed}")
         if self.profile not in SCALES:
             raise ValueError(f"unknown profile {self.profile!r}: choose {', '.join(SCALES)}")
 
@@ -23,4 +26,5 @@ class Effort:
 
     def seconds(self, budget: float | None = None) -> float:
         """The time limit. Listed cases take as long under `quick`, so it never shrinks."""
-        return self.timeout or (budget or DEFAULT_SECONDS) * max(1, self.scale)
+        seconds = self.timeout or (budget or DEFAULT_SECONDS) * max(1, self.scale)
+        return min(seconds, LONGEST_SECONDS)

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from harness.results import CheckResult, ClaimResult, Verdict, VerifyRun
 from harness.runner.discovery import describe_all
-from harness.runner.isolation import Job, run_jobs
+from harness.runner.host import Job
+from harness.runner.isolation import run_jobs
 from harness.runner.profiles import Effort
 from harness.runner.sources import BUNDLED, Source
 

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from harness.environment import describe_environment, timestamp
 from harness.results import CheckResult, ClaimResult, Shard, Verdict, VerifyRun, worst
 from harness.runner.discovery import Found
-from harness.runner.isolation import Job, Outcome
+from harness.runner.host import Job, Outcome
 from harness.runner.profiles import Effort
 
 Key = tuple[str, str]  # claim id, check name
@@ -30,7 +30,8 @@ class Session:
         """Take on part `index` of `count` of these claims' checks."""
         everything = {(f.outline.id, c.name): (f, c) for f in claims for c in f.outline.checks}
         keys = sorted(everything)  # so that shards agree however their selectors were ordered
-        digest = hashlib.sha256(repr((self.effort.seed, self.effort.profile, keys)).encode())
+        texts = sorted({found.text_digest for found in claims})
+        digest = hashlib.sha256(repr((self.effort.seed, self.effort.profile, keys, texts)).encode())
         self.shard = Shard(plan=digest.hexdigest()[:16], index=index, count=count)
         mine = set(keys[index - 1 :: count])
         for key, (found, check) in everything.items():
@@ -89,7 +90,9 @@ class Session:
 
 
 def _result(outline: CheckResult, outcome: Outcome) -> CheckResult:
-    result = outcome.value or replace(outline, message=outcome.lost)
+    result = outcome.value or outline
+    if outcome.lost:
+        result = replace(result, message=f"{result.message}\n{outcome.lost}".strip())
     if outcome.output and result.verdict is not Verdict.PASS:
         return replace(result, message=f"{result.message}\nlast output:\n{outcome.output}")
     return result

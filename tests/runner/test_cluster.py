@@ -10,7 +10,7 @@ import pytest
 from distributed import Client
 
 from harness.runner.cluster import ClusterError, connect
-from harness.runner.isolation import Job
+from harness.runner.host import Job
 from harness.runner.parcel import pack
 from harness.runner.sources import Source
 

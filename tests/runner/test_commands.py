@@ -132,3 +132,11 @@ def test_replay_uses_the_stored_values_on_todays_code(project):
     project.claim("a.py", "")
     status, output = project.run("replay", results)
     assert status == 1 and "no longer has" in output
+
+
+def test_shards_of_two_versions_of_a_file_do_not_merge_green(project):
+    body = "claim.check(lambda: at_most({}, 1))\nclaim.check(lambda: at_most(0, 1))"
+    for shard, left in ((1, 0), (2, 5)):
+        project.claim("a.py", body.format(left))
+        assert project.run("verify", "a.py", "--shard", f"{shard}/2", "--out", shard)[0] == 0
+    assert project.run("report", "1/verify.json", "2/verify.json")[0] == 1

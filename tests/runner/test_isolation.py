@@ -125,3 +125,34 @@ def test_assertions_count_under_python_dash_o(project):
     )
     project.run("verify", "asserts.py", flags=["-O"])
     assert set(verdicts(project.results()["asserts"]).values()) == {"error"}
+
+
+def test_a_timeout_or_odd_text_loses_nothing_that_was_found(project):
+    project.claim(
+        "slow.py",
+        """
+        import subprocess
+        @claim.for_each(n=[1, 2])
+        @claim.budget(seconds=2)
+        def false_then_hangs(n):
+            time.sleep(600 * (n - 1))
+            return at_most(1.5, n)
+        @claim.check
+        @claim.mutant("endless", wait=600)
+        @claim.budget(seconds=2)
+        def has_a_slow_mutant(wait=0):
+            time.sleep(wait)
+            return equal(1, 1)
+        @claim.check
+        def leaves_a_daemon():
+            daemon = subprocess.Popen(["sleep", "600"], start_new_session=True)
+            with open("daemon", "w") as file: file.write(str(daemon.pid))
+            raise ValueError("\\udc80")
+        """,
+    )
+    assert project.run("verify", "slow.py")[0] == 1
+    failed, mutated, odd = project.results()["slow"]["checks"]
+    assert failed["verdict"] == "fail" and failed["counterexample"]["values"]["n"] == 1
+    assert mutated["verdict"] == "error" and "'endless' did not finish" in mutated["message"]
+    assert "ValueError: \\udc80" in odd["message"]
+    assert not project.survivors([int(project.wait_for("daemon"))])

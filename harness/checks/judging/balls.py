@@ -1,6 +1,7 @@
 """The rule for Arb balls: decided only when every point of the balls agrees."""
 
 import math
+import sys
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import reduce
@@ -45,7 +46,9 @@ def judge_balls(relation: Relation, left: Any, right: Any) -> Judgement:
         raise ClaimError(f"cannot enclose {part} in a ball") from None
     if not (a.is_finite() and b.is_finite()):
         advice = "a ball is not finite, even at high precision"
-        return Judgement(Status.UNDECIDED, Evidence.CERTIFIED, left, right, advice=advice)
+        return Judgement(
+            Status.UNDECIDED, Evidence.CERTIFIED, left, right, wants_precision=True, advice=advice
+        )
     if relation.symbol != "=":
         if not (a.imag.is_zero() and b.imag.is_zero()):
             raise ClaimError(f"complex numbers have no order: {a} {relation.symbol} {b}")
@@ -58,8 +61,20 @@ def judge_balls(relation: Relation, left: Any, right: Any) -> Judgement:
     slack = 0.0 if size.is_zero() else float((gap.mid() / size).mid())
     advice = "the balls overlap, even at high precision: if the sides can be equal, state `atol`"
     return Judgement(
-        status, Evidence.CERTIFIED, left, right, float(gap), float(size), slack, advice=advice
+        status,
+        Evidence.CERTIFIED,
+        left,
+        right,
+        _clamped(gap),
+        _clamped(size),
+        slack,
+        wants_precision=status is Status.UNDECIDED,
+        advice=advice,
     )
+
+
+def _clamped(ball: arb) -> float:
+    return min(max(float(ball), -sys.float_info.max), sys.float_info.max)
 
 
 def is_not_a_number(value: Any) -> bool:

@@ -1,6 +1,6 @@
 """Picks the rule for two values, and takes containers apart."""
 
-from collections.abc import Mapping, Set
+from collections.abc import Mapping
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -13,9 +13,11 @@ import sympy
 
 from harness.checks.domains import Domain
 from harness.checks.judging.balls import judge_balls
+from harness.checks.judging.discrete import DISCRETE, is_discrete, judge_discrete
 from harness.checks.judging.floats import judge_floats
-from harness.checks.judging.judgement import Judgement, Status
+from harness.checks.judging.judgement import Judgement
 from harness.checks.judging.rationals import judge_rationals
+from harness.checks.judging.rounded import FLOATS, Rounded, judge_widely, narrowed
 from harness.checks.judging.samples import judge_samples
 from harness.checks.judging.symbolic import judge_expressions
 from harness.checks.mistakes import ClaimError
@@ -23,9 +25,6 @@ from harness.checks.relations import Relation, SampleMean
 from harness.results import Evidence, weakest
 
 _MATRICES = (sympy.MatrixBase, sympy.NDimArray, flint.fmpz_mat, flint.fmpq_mat, flint.arb_mat)
-# Values that are equal or not, with no distance between them.
-_DISCRETE = (Set, str, flint.fmpz_poly, flint.fmpq_poly, flint.fmpz_mpoly, flint.fmpq_mpoly)
-_FLOATS = (float, complex, np.number, np.ndarray)
 _BALLS = (flint.arb, flint.acb)
 _CONTAINERS = (list, tuple, dict, np.ndarray)
 
@@ -41,18 +40,29 @@ def judge(
         def either(kinds: Any) -> bool:
             return isinstance(a, kinds) or isinstance(b, kinds)
 
-        if either(_DISCRETE) or _shaped_differently(relation, a, b):
-            return _judge_discrete(relation, a, b)
-        if either((list, tuple, dict)) or (
-            either(np.ndarray) and (either(SampleMean) or _has_symbols(a, b))
-        ):
+        def element_by_element() -> Judgement:
             return _combine({index: compare(x, y) for index, x, y in _pairs(a, b)})
-        if either(SampleMean):
-            return judge_samples(relation, a, b)
-        if _has_symbols(a, b):
-            return judge_expressions(relation, a, b, ranges)
-        if either(_FLOATS):
-            return judge_floats(relation, a, b)
+
+        if is_discrete(relation, a, b):
+            return judge_discrete(relation, a, b, compare)
+        if either((list, tuple, dict)):
+            return element_by_element()
+        if either(SampleMean) or _has_symbols(a, b):
+            if _is_sized(a) or _is_sized(b):
+                return element_by_element()
+            x, y = (complex(v).real if isinstance(v, Rounded) else v for v in (a, b))
+            if either(SampleMean):
+                return judge_samples(relation, x, y)
+            return judge_expressions(relation, x, y, ranges)
+        if either((Rounded, *FLOATS)):
+            x, y = narrowed(relation, a), narrowed(relation, b)
+            if x is not None and y is not None:
+                return judge_floats(relation, x, y)
+            return (
+                element_by_element()
+                if _is_sized(a) or _is_sized(b)
+                else judge_widely(relation, a, b)
+            )
         if either(_BALLS):
             return judge_balls(relation, a, b)
         if either(sympy.Expr):
@@ -80,19 +90,20 @@ def _plain(value: Any, at: Mapping[str, Any] | None) -> Any:
         return _plain(value.tolist(), at)
     if isinstance(value, sympy.Poly | sympy.Expr):
         return _plain_expression(value.as_expr(), at)
-    if isinstance(value, (int, Fraction, SampleMean, *_FLOATS, *_BALLS, *_CONTAINERS, *_DISCRETE)):
+    if isinstance(value, (int, Fraction, SampleMean, *FLOATS, *_BALLS, *_CONTAINERS, *DISCRETE)):
         return value
     if isinstance(value, flint.fmpz | flint.fmpq):
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, Complex | Decimal):
-        return _rounded(value)
+        return Rounded.of(value)
     if isinstance(value, sympy.FiniteSet):
         return set(value)
     if isinstance(value, range | sympy.Tuple):
         return tuple(value)
     if hasattr(value, "__array__"):
         return _plain(np.asarray(value), at)
-    raise ClaimError(f"cannot compare {value!r}, of type {type(value).__name__}")
+    hint = ": compare its values at some points" if callable(value) else ""
+    raise ClaimError(f"cannot compare {value!r}, of type {type(value).__name__}{hint}")
 
 
 def _plain_expression(value: sympy.Expr, at: Mapping[str, Any] | None) -> Any:
@@ -100,40 +111,11 @@ def _plain_expression(value: sympy.Expr, at: Mapping[str, Any] | None) -> Any:
         value = value.subs({s: at[str(s)] for s in value.free_symbols if str(s) in at})
     if value.is_Rational:
         return Fraction(int(value.p), int(value.q))
+    if value.has(sympy.Order):
+        raise ClaimError(f"{value} has no value to compare: use removeO()")
     if value is sympy.nan or value is sympy.zoo:
         raise ClaimError(f"a side is {value}, which is not a number")
-    return _rounded(value) if value.has(sympy.Float) and not value.free_symbols else value
-
-
-def _rounded(value: Any) -> float | complex:
-    number = complex(value)
-    return number if number.imag else number.real
-
-
-def _shaped_differently(relation: Relation, a: Any, b: Any) -> bool:
-    """Tuples and dicts are values in their own right, which can differ in shape or be empty."""
-    if relation.symbol != "=":
-        return False
-    if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() != b.keys() or not a
-    return isinstance(a, tuple) and isinstance(b, tuple) and (len(a) != len(b) or not a)
-
-
-def _judge_discrete(relation: Relation, a: Any, b: Any) -> Judgement:
-    if relation.symbol != "=":
-        raise ClaimError(f"only `equal` can compare {type(a).__name__} with {type(b).__name__}")
-    if any(isinstance(a, kind) != isinstance(b, kind) for kind in (Set, str, np.ndarray)):
-        raise ClaimError(f"cannot compare {type(a).__name__} with {type(b).__name__}")
-    evidence = Evidence.NUMERIC if _holds_floats(a) or _holds_floats(b) else Evidence.EXACT
-    return Judgement(Status.HOLDS if a == b else Status.VIOLATED, evidence, a, b)
-
-
-def _holds_floats(value: Any) -> bool:
-    if isinstance(value, Set | tuple):
-        return any([_holds_floats(item) for item in value])  # noqa: C419 (look at all for NaN)
-    if isinstance(value, _FLOATS) and not np.isfinite(value).all():
-        raise ClaimError(f"an element is {value}")
-    return isinstance(value, _FLOATS) or (isinstance(value, sympy.Basic) and value.has(sympy.Float))
+    return Rounded.of(value) if value.has(sympy.Float) and not value.free_symbols else value
 
 
 def _pairs(a: Any, b: Any) -> list[tuple[Any, Any, Any]]:
@@ -159,6 +141,8 @@ def _combine(parts: dict[Any, Judgement]) -> Judgement:
     return replace(
         parts[index],
         evidence=weakest(part.evidence for part in parts.values()) or Evidence.EXACT,
+        wants_precision=any(part.wants_precision for part in parts.values()),
+        sampled=max(part.sampled for part in parts.values()),
         largest=max(part.largest for part in parts.values()),
         index=f"[{index!r}]{parts[index].index}",
     )

@@ -1,20 +1,26 @@
 """The rule for floats and NumPy values: within `rtol` of the larger side, plus `atol`."""
 
 import cmath
+import math
 from dataclasses import replace
 from typing import Any
 
-import flint
 import numpy as np
 
 from harness.checks.judging.judgement import Judgement, Status, gap_of
 from harness.checks.judging.rationals import judge_rationals
 from harness.checks.mistakes import ClaimError
-from harness.checks.relations import Relation
+from harness.checks.relations import RTOL, Relation
 from harness.results import Evidence
 
 # A strict inequality must hold by more than a few roundings, or 0.3 < 0.1 + 0.2 would pass.
 STRICT_MARGIN = 1e-15
+TOO_CLOSE = "floats cannot tell these sides apart: use exact values or Arb balls"
+MAY_BE_ROUNDING = "the violation is small enough to be rounding: state `atol`, or use Arb balls"
+# A violation below this share of the largest value that its relation took may be rounding.
+ROUNDING = 1e-12
+# What is left when nearly equal floats cancel has at most this many significant bits.
+_CANCELLED_BITS = 12
 
 
 def judge_floats(relation: Relation, left: Any, right: Any) -> Judgement:
@@ -34,13 +40,13 @@ def judge_floats(relation: Relation, left: Any, right: Any) -> Judgement:
     return replace(judgement, largest=largest, index="".join(f"[{i}]" for i in index))
 
 
+def is_beyond_doubt(violation: Judgement) -> bool:
+    """Whether it would take enormous values in other cases to explain it as rounding."""
+    return not violation.may_be_rounding or -violation.gap > ROUNDING**0.5 * max(1, violation.size)
+
+
 def _as_array(value: Any) -> np.ndarray:
-    if isinstance(value, flint.arb) and not value.is_finite():
-        return np.asarray(np.nan)
     array = np.asarray(value)
-    if array.dtype == object:
-        number = complex(value)
-        return np.asarray(number if number.imag else number.real)
     if array.dtype.kind not in "biufc":
         raise ClaimError(f"cannot compare an array of {array.dtype}")
     return array
@@ -50,9 +56,20 @@ def _judge_elements(relation: Relation, a: np.ndarray, b: np.ndarray, whole: boo
     if whole:
         # NumPy's integers can have overflowed, which makes them weak evidence, but never rounded.
         return replace(judge_rationals(relation, int(a), int(b)), evidence=Evidence.NUMERIC)
-    return _judge_numbers(
+    judgement = _judge_numbers(
         relation, *(complex(x) if np.iscomplexobj(x) else float(x) for x in (a, b))
     )
+    # Single precision rounds by far more than the default `rtol`.
+    coarsest = max(float(np.finfo(x.dtype).eps) for x in (a, b) if x.dtype.kind in "fc")
+    if (
+        judgement.may_be_rounding
+        and coarsest > RTOL
+        and -judgement.gap < 16 * coarsest * judgement.size
+    ):
+        return replace(
+            judgement, status=Status.UNDECIDED, may_be_rounding=False, advice=MAY_BE_ROUNDING
+        )
+    return judgement
 
 
 def _judge_numbers(relation: Relation, a: complex, b: complex) -> Judgement:
@@ -65,12 +82,21 @@ def _judge_numbers(relation: Relation, a: complex, b: complex) -> Judgement:
     status, advice = Status.HOLDS, ""
     if gap < -relation.rtol * largest:
         status = Status.VIOLATED
+        if not (a and b) and largest < ROUNDING and _looks_cancelled(largest):
+            status, advice = Status.UNDECIDED, MAY_BE_ROUNDING
     elif relation.symbol == "<" and gap <= STRICT_MARGIN * largest:
         status = Status.UNDECIDED
-        advice = "floats cannot tell these sides apart: use exact values or Arb balls"
+        advice = TOO_CLOSE
     slack = max(-2.0, min(gap / size, 3.0)) if size else 0.0  # the gap can overflow
     rounding = status is Status.VIOLATED
-    return Judgement(status, Evidence.NUMERIC, a, b, gap, size, slack, largest, rounding, advice)
+    return Judgement(
+        status, Evidence.NUMERIC, a, b, gap, size, slack, largest, rounding, advice=advice
+    )
+
+
+def _looks_cancelled(value: float) -> bool:
+    """As in sin²t + cos²t − 1 = 0, whose sides never show the size of the terms."""
+    return value > ROUNDING**2 and math.ldexp(math.frexp(value)[0], _CANCELLED_BITS).is_integer()
 
 
 def _worst_element(

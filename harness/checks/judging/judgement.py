@@ -27,6 +27,8 @@ class Judgement:
     slack: float | None = None  # gap / size
     largest: float = 0.0  # of all floats compared, which sets the scale of their rounding errors
     may_be_rounding: bool = False
+    wants_precision: bool = False
+    sampled: int = 0  # the points tried, where a symbolic relation could only be sampled
     advice: str = ""
     index: str = ""  # which element, as "[2][0]"
     witness: Mapping[str, Any] = field(default_factory=dict)  # values of symbols

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from flint import arb
 from scipy.optimize import brentq
 from scipy.special import rel_entr
 
@@ -24,7 +25,8 @@ def judge_samples(relation: Relation, left: Any, right: Any) -> Judgement:
     elif relation.symbol == "=":
         lowest, highest = -max(-lowest, highest), -max(lowest, -highest, 0)
     size = max(abs(a_low), abs(a_high), abs(b_low), abs(b_high))
-    allowed = float(relation.atol) + relation.rtol * size
+    rtol = relation.stated_rtol if relation.symbol == "<" else relation.rtol
+    allowed = float(relation.atol) + rtol * size
     gap = (lowest + highest) / 2 + allowed
     return Judgement(
         status_of(relation, lowest + allowed, highest + allowed),
@@ -69,6 +71,8 @@ def _chernoff_upper(p: float, limit: float) -> float:
 def _interval(side: Any) -> tuple[float, float]:
     if isinstance(side, SampleMean):
         return confidence_interval(side)
+    if isinstance(side, arb) and side.is_finite():
+        return float(side.lower()), float(side.upper())
     if not math.isfinite(float(side)):
         raise ClaimError(f"a side is not finite: {side}")
     return float(side), float(side)

@@ -4,16 +4,16 @@ Sympy's own answers are trusted only when they are a definite yes. A relation is
 point at which its sides are compared in rationals or in Arb.
 """
 
+import cmath
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
 import sympy
 from flint import arb, ctx
 
-from harness.checks.domains import Domain
+from harness.checks.domains import Domain, exactly
 from harness.checks.judging import proofs, witnesses
 from harness.checks.judging.balls import PRECISIONS, NotEnclosable, enclose
 from harness.checks.judging.floats import judge_floats
@@ -31,6 +31,7 @@ def judge_expressions(
     if isinstance(left, arb) or isinstance(right, arb):
         raise ClaimError("cannot compare a ball with an expression that has free symbols")
     a, b = sympy.sympify(left, strict=True), sympy.sympify(right, strict=True)
+    a, b = _with_one_symbol_a_name(a, b, domains)
     ranges = witnesses.ranges_of(a.free_symbols | b.free_symbols, domains)
     a, b = proofs.carried_out(a, ranges), proofs.carried_out(b, ranges)
     if a.has(sympy.nan, sympy.zoo) or b.has(sympy.nan, sympy.zoo):
@@ -55,6 +56,20 @@ def judge_expressions(
         return holds
     advice = "sympy found no proof and search found no witness: try for_all for evidence"
     return replace(holds, status=Status.UNDECIDED, advice=advice)
+
+
+def _with_one_symbol_a_name(
+    a: sympy.Expr, b: sympy.Expr, domains: Mapping[str, Domain]
+) -> tuple[sympy.Expr, sympy.Expr]:
+    """To sympy, a Symbol("x") from a helper is not the check's x, which knows its domain."""
+    symbols = a.free_symbols | b.free_symbols
+    if not all(symbol.is_commutative for symbol in symbols):
+        raise ClaimError("symbols stand for real numbers here, so they must commute")
+    declared = {s: domains[str(s)].symbol(str(s)) for s in symbols if str(s) in domains}
+    names = [str(symbol) for symbol in {declared.get(s, s) for s in symbols}]
+    if twice := [name for name in names if names.count(name) > 1]:
+        raise ClaimError(f"two symbols with different assumptions are both named {twice[0]}")
+    return a.xreplace(declared), b.xreplace(declared)
 
 
 def _is_identity(relation: Relation) -> bool:
@@ -144,10 +159,19 @@ def _separate(relation: Relation, a: sympy.Expr, b: sympy.Expr) -> Judgement:
 
 def _judge_sampled(relation: Relation, a: sympy.Expr, b: sympy.Expr, ranges: Ranges) -> Judgement:
     """A float has slipped in, so nothing can be proved: compare numbers at telling points."""
-    points = list(witnesses.promising_points(_gap(relation, a, b), ranges)) if ranges else [{}]
-    values = [(a.subs(point), b.subs(point)) for point in points]
-    kept = [i for i, (x, y) in enumerate(values) if not _undefined(x) and not _undefined(y)]
-    sides = np.array([[complex(side) for side in values[i]] for i in kept]).reshape(-1, 2)
-    judgement = judge_floats(relation, *(sides if sides.imag.any() else sides.real).T)
-    point = points[kept[int(judgement.index.strip("[]"))]]
-    return replace(judgement, index="", witness={str(s): value for s, value in point.items()})
+    gap = _gap(relation, a, b)
+    gap = gap.xreplace({number: exactly(float(number)) for number in gap.atoms(sympy.Float)})
+    points: list[Point] = [{}]
+    if ranges:
+        deciding = witnesses.deciding_points(gap, ranges, strict=False) or []
+        points = [*deciding, *witnesses.promising_points(gap, ranges)]
+    judgements = []
+    for point in points:
+        x, y = complex(a.subs(point)), complex(b.subs(point))
+        if cmath.isfinite(x) and cmath.isfinite(y):
+            judgement = judge_floats(relation, *((x, y) if x.imag or y.imag else (x.real, y.real)))
+            judgements.append(replace(judgement, witness={str(s): v for s, v in point.items()}))
+    if not judgements:
+        raise ClaimError(f"the sides are finite at no point that was tried: {a} and {b}")
+    worst = max(judgements, key=lambda judgement: judgement.severity)
+    return replace(worst, largest=max(j.largest for j in judgements), sampled=len(judgements))

@@ -19,6 +19,7 @@ Point = dict[sympy.Symbol, sympy.Expr]
 MOST_ENUMERATED = 2000
 EVALUATIONS_PER_SYMBOL = 1000
 LARGEST_SIMPLE = 1000  # sympy would work out 2**n for any n
+_BEYOND_THE_OPTIMIZER = [sign * 10.0**k for k in (9, 12, 15, 20, 30, 50, 100) for sign in (1, -1)]
 _SIMPLE = [sympy.Rational(text) for text in "0 1 -1 2 -2 1/2 -1/2 3 5/7 -7/3 11".split()]  # noqa: SIM905
 
 
@@ -96,6 +97,7 @@ def _around_roots(
     else:
         values += [_decimal_between(a, b) for (_, a), (b, _) in itertools.pairwise(roots)]
         values += [sympy.floor(roots[0][0]) - 1, sympy.ceiling(roots[-1][1]) + 1]
+        values += [2 * value for value in values[-2:]]  # where a violation has grown past rounding
     values.sort(key=abs)
     if strict and not isinstance(domain, Integers):
         # A zero at which the sign does not change is a repeated root.
@@ -133,17 +135,24 @@ def promising_points(gap: sympy.Expr, ranges: Ranges) -> Iterator[Point]:
     except (NotImplementedError, ValueError):
         return
 
-    def objective(u: np.ndarray) -> float:
+    def height(x: Iterable[float]) -> float:
         try:
-            value = complex(function(*map(np.float64, box.points(box.from_cube(u)).values())))
+            value = complex(function(*map(np.float64, x)))
         except (ArithmeticError, NameError, TypeError, ValueError):
             return math.inf
         return value.real if math.isfinite(value.real) and not value.imag else math.inf
 
+    def objective(u: np.ndarray) -> float:
+        return height(box.points(box.from_cube(u)).values())
+
     with np.errstate(all="ignore"):
         budget = EVALUATIONS_PER_SYMBOL * min(len(ranges), 8)
         best = minimize(objective, box, [], budget, np.random.default_rng(0))
-    found = box.points(box.from_cube(best)).values()
+        found = list(box.points(box.from_cube(best)).values())
+        if height(found) >= 0:
+            lows, highs = zip(*((d.low, d.high) for d in ranges.values()), strict=True)
+            far = (np.clip(size, lows, highs).tolist() for size in _BEYOND_THE_OPTIMIZER)
+            found = next((x for x in far if height(x) < 0), found)
     for denominator in (10**k for k in (0, 1, 2, 3, 4, 6, 9, 12, 18)):
         values = [sympy.Rational(Fraction(v).limit_denominator(denominator)) for v in found]
         point = dict(zip(ranges, values, strict=True))
