@@ -74,7 +74,13 @@ def serve(parent: Connection, log: str) -> None:
         _action("prepare")(job.source)
         parent.send(LOADED)
         while True:
-            parent.send(_run_in_fork(job, parent))
+            # Describing runs none of the file's code, so it needs no process of its own.
+            describing = job.action == "describe"
+            parent.send(
+                Outcome(_action(job.action)(job.source))
+                if describing
+                else _run_in_fork(job, parent)
+            )
             job = parent.recv()
     kill_family(os.getpid())  # the parent is gone
 

@@ -73,9 +73,7 @@ def outline_claim(claim: Claim) -> ClaimResult:
     )
 
 
-def describe(
-    source: Source, *, interim: Interim
-) -> list[tuple[ClaimResult, dict[str, float | None]]] | str:
+def describe(source: Source) -> list[tuple[ClaimResult, dict[str, float | None]]] | str:
     """Each claim's outline, with the seconds in the budget of each check."""
     claims = load(source)
     if isinstance(claims, str):

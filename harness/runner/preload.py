@@ -16,8 +16,9 @@ def _import_all() -> None:
         # A failure is reported for the claim file that asks for the module.
         with suppress(Exception):
             imported = import_module(module)
-            if name and not hasattr(imported, name):
-                import_module(f"{module}.{name}")
+            for part in getattr(imported, "__all__", []) if name == "*" else filter(None, [name]):
+                if not hasattr(imported, part):  # asking loads a lazy name
+                    import_module(f"{module}.{part}")
 
 
 def _warm_up() -> None:
