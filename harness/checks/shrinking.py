@@ -1,6 +1,8 @@
 """Makes a counterexample simple: zeros, then small integers, then few decimals."""
 
+import decimal
 import math
+from collections.abc import Iterator
 from contextlib import suppress
 
 import numpy as np
@@ -52,5 +54,12 @@ def simplify(trial: Trial, found: Finding, evaluations: int) -> Finding:
                     middle = (passing + failing) // 2
                     passing, failing = (passing, middle) if move(i, middle) else (middle, failing)
             else:
-                any(move(i, float(f"{x[i]:.{digits}e}")) for digits in range(MOST_DIGITS))
+                any(move(i, value) for value in _shorter_decimals(x[i]))
     return found
+
+
+def _shorter_decimals(value: float) -> Iterator[float]:
+    """The neighbours on both sides with one significant digit, then two, and so on."""
+    for digits in range(1, MOST_DIGITS):
+        for rounding in (decimal.ROUND_DOWN, decimal.ROUND_UP):
+            yield float(decimal.Context(digits, rounding).create_decimal(repr(float(value))))

@@ -35,7 +35,7 @@ _BATCH = 500  # lines integrated together
 def _lobatto_rule() -> tuple[Floats, Floats, Floats]:
     """Nodes and weights on [−1, 1], and the map from values to the top Legendre coefficients."""
     last = legendre.Legendre.basis(_NODE_COUNT - 1)
-    inner = last.deriv().roots()
+    inner = last.deriv().roots().real
     inner = inner - last.deriv()(inner) / last.deriv(2)(inner)
     nodes = np.concatenate([[-1], inner, [1]])
     weights = 2 / (_NODE_COUNT * (_NODE_COUNT - 1) * last(nodes) ** 2)

@@ -121,7 +121,7 @@ def test_a_claim_has_its_worst_verdict_and_verify_raises_with_both_sides(claim):
 @pytest.mark.parametrize("seed", range(5))
 def test_the_optimizer_finds_a_narrow_violation(claim, run, seed):
     claim.for_all(t=reals(0, 50))(lambda t: at_most(t * ndtr(-t), 0.1699))
-    assert 0.7 < run(seed).counterexample.values["t"] < 0.8
+    assert run(seed).counterexample.values["t"] in (0.74, 0.75, 0.76, 0.77)
 
 
 @pytest.mark.parametrize("seed", range(3))
