@@ -85,7 +85,7 @@ def run_check(
             return replace(result, message=explain(error, check.path, check.location))
 
     trial.on_violation = secure
-    with _quietly():
+    with _leaving_no_trace():
         sympy.core.random.seed(seed)  # it simplifies at random points
         finished = inside_a_test(work) if check.kind == "for_all" else work()
     return replace(finished, seconds=round(time.perf_counter() - started, 4))
@@ -106,13 +106,13 @@ def replay_case(name: str, check: Check, stored: Mapping[str, Any]) -> CheckResu
         with suppress(Settled):
             try_cases(trial, "examples", [case])
 
-    with _quietly():
+    with _leaving_no_trace():
         inside_a_test(work)
     return _summarized(result, trial, trial.counterexample())
 
 
 @contextmanager
-def _quietly() -> Iterator[None]:
+def _leaving_no_trace() -> Iterator[None]:
     # Hypothesis objects to `assume` in a listed case, and NumPy to values judged anyway.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", HypothesisWarning)
@@ -150,8 +150,9 @@ def _concrete_doubt(trial: Trial) -> str:
     for point in simple_points({check.symbols[n]: d for n, d in check.bounded.items()}, 8):
         case = Case({str(symbol): value for symbol, value in point.items()})
         if trial.refutation(case):
+            where = _at(display.show_case(check, case))
             return (
-                f"it holds for symbols, but not when called with numbers{_at(display.show_case(check, case))}\n"
+                f"it holds for symbols, but not when called with numbers{where}\n"
                 "`==` and gcd do not see a symbol's values: use sympy.Piecewise, or for_all"
             )
     return ""
@@ -163,7 +164,7 @@ def _summarized(result: CheckResult, trial: Trial, found: Finding | None) -> Che
     if len(tightest) > MOST_RELATIONS_REPORTED:
         # A stated tolerance is never left out.
         ranked = sorted(tightest, key=lambda f: f.judgement.severity, reverse=True)
-        tolerant = {(f.relation.origin): f for f in reversed(ranked) if f.relation.atol}
+        tolerant = {f.relation.origin: f for f in reversed(ranked) if f.relation.atol}
         kept = {id(f) for f in (*ranked[:MOST_RELATIONS_REPORTED], *tolerant.values())}
         tightest = [f for f in tightest if id(f) in kept]
     verdict, message = _verdict(trial, found)

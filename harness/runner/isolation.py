@@ -118,7 +118,7 @@ class _Host:
         if not self.connection.poll():
             if time.monotonic() < self.deadline:
                 return None
-            advice = "raise it with --timeout or claim.budget(seconds=...)"
+            advice = "use --timeout, or claim.budget with more seconds or fewer cases"
             return self._outcome(lost=f"timeout: killed after {self.job.seconds:g} s; {advice}")
         try:
             message = self.connection.recv()

@@ -47,8 +47,9 @@ def judge(
             return judge_discrete(relation, a, b, compare)
         if either((list, tuple, dict)):
             return element_by_element()
+        has_array = _is_sized(a) or _is_sized(b)
         if either(SampleMean) or _has_symbols(a, b):
-            if _is_sized(a) or _is_sized(b):
+            if has_array:
                 return element_by_element()
             x, y = (complex(v).real if isinstance(v, Rounded) else v for v in (a, b))
             if either(SampleMean):
@@ -58,11 +59,7 @@ def judge(
             x, y = narrowed(relation, a), narrowed(relation, b)
             if x is not None and y is not None:
                 return judge_floats(relation, x, y)
-            return (
-                element_by_element()
-                if _is_sized(a) or _is_sized(b)
-                else judge_widely(relation, a, b)
-            )
+            return element_by_element() if has_array else judge_widely(relation, a, b)
         if either(_BALLS):
             return judge_balls(relation, a, b)
         if either(sympy.Expr):
