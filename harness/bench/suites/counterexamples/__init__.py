@@ -19,7 +19,8 @@ from harness.results import BenchRow, BenchTarget, Verdict
 
 OURS, PEER = "lemma-harness", "plain hypothesis"
 PARTS = {"tuning": tuning, "held-out": held_out}
-SEEDS = {"quick": 1, "full": 10}
+# The number of seeds, and the step through the statements.
+EFFORTS = {"quick": (1, 4), "full": (10, 1)}
 
 DESCRIPTION = """\
 Inequalities from analysis, probability and linear algebra in up to 25 variables, each with a false \
@@ -44,8 +45,10 @@ def statements(part: ModuleType) -> list[Statement]:
     return [value for value in vars(part).values() if isinstance(value, Statement)]
 
 
-def _runs(part: str, seeds: int) -> list[tuple[Statement, int]]:
-    return [(statement, seed) for statement in statements(PARTS[part]) for seed in range(seeds)]
+def _runs(part: str, seeds: int, step: int) -> list[tuple[Statement, int]]:
+    return [
+        (statement, seed) for statement in statements(PARTS[part])[::step] for seed in range(seeds)
+    ]
 
 
 def _violates(statement: Statement, values: Values) -> bool:
@@ -149,14 +152,14 @@ suite = Suite(
     DESCRIPTION,
     problems=[
         Problem(
-            f"{part}: {len(statements(module))} statements × {seeds}",
+            f"{part}: {len(statements(module)[::step])} statements × {seeds}",
             _runs,
-            {"part": part, "seeds": seeds},
+            {"part": part, "seeds": seeds, "step": step},
             profiles=[profile],
             raced=False,
             timeout=90 * seeds,
         )
-        for profile, seeds in SEEDS.items()
+        for profile, (seeds, step) in EFFORTS.items()
         for part, module in PARTS.items()
     ],
     solvers=[Solver(OURS, _harness, ours=True), Solver(PEER, _plain_hypothesis)],
