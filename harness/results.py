@@ -4,14 +4,18 @@ Files that a release wrote must open in every later one, so a new field needs a 
 """
 
 import os
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
 FORMAT = 1
+
+Item = TypeVar("Item")
+Key = TypeVar("Key", bound=Hashable)
 
 
 class Verdict(StrEnum):
@@ -40,6 +44,14 @@ def worst(verdicts: Iterable[Verdict]) -> Verdict:
 
 def weakest(evidence: Iterable[Evidence]) -> Evidence | None:
     return max(evidence, key=list(Evidence).index, default=None)
+
+
+def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list[Item]]:
+    """In order of first appearance."""
+    groups = defaultdict(list)
+    for item in items:
+        groups[key(item)].append(item)
+    return dict(groups)
 
 
 class Record(msgspec.Struct, frozen=True, kw_only=True):

@@ -11,7 +11,7 @@ from numpy.polynomial import Chebyshev, HermiteE, Legendre
 
 from harness.checks.domains import SMALLEST_NORMAL, Domain, arrays
 from harness.checks.mistakes import ClaimError
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.functions.steps import StepFunction
 
 _BASES: dict[str, Any] = {"chebyshev": Chebyshev, "legendre": Legendre, "hermite": HermiteE}
 # Products of a few entries above this size cannot underflow.

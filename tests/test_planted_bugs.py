@@ -8,7 +8,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 RECURRENCE = "gaussian/hermite.py", "x * current - sqrt(k) * previous"
 WITNESS = "gaussian/approximation/solver/solution.py", "step_function(self.edges, self.values)"
-DRAW = "llp/rounding.py", "rng.standard_normal(len(factor)) @ factor"
+DRAW = "llp/paper/rounding.py", "rng.standard_normal(len(factor)) @ factor"
 
 BUGS = [
     (*RECURRENCE, "x * current - k * previous", "moment-matching"),
@@ -18,8 +18,8 @@ BUGS = [
     (*WITNESS, "step_function([(e * 1.000001).mid() for e in self.edges], self.values)", "moment-matching"),
     (*DRAW, "rng.standard_normal(factor.shape[1])", "llp-two-fifths"),
     (*DRAW, "rng.random(len(factor)) @ factor", "llp-two-fifths"),
-    ("llp/rounding.py", "else -halfspace", "else halfspace", "llp-two-fifths"),
-    ("llp/rounding.py", "math.ceil(bags.", "math.floor(bags.", "llp-two-fifths"),
+    ("llp/paper/rounding.py", "else -halfspace", "else halfspace", "llp-two-fifths"),
+    ("llp/paper/rounding.py", "math.ceil(bags.", "math.floor(bags.", "llp-two-fifths"),
 ]  # fmt: skip
 
 

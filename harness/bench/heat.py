@@ -1,25 +1,33 @@
 """Running one problem's solvers, each in its own process, and scoring them into rows."""
 
+import gc
 import math
+import os
 import pickle
-from collections.abc import Mapping, Sequence
+import signal
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory, mkdtemp
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 import cloudpickle
 import msgspec
+from threadpoolctl import threadpool_limits
 
-from harness.bench.child import ChildDied, run_in_child
 from harness.bench.selection import Heat
 from harness.bench.suite import Problem, Score, Solver, Unavailable
-from harness.bench.timing import FEWEST_ROUNDS, Effort, Timing, time_solver
+from harness.bench.timing import FEWEST_ROUNDS, Schedule, Timing, time_solver
 from harness.checks.mistakes import explain
+from harness.environment import SINGLE_THREADED
+from harness.processes import ChildDied, Send, detach, leaving_no_process, run_in_fork
 from harness.results import BenchRow
 
 UNTIMED_LIMIT = 300.0  # seconds for building a problem, or for preparing and scoring
+
+
+T = TypeVar("T")
 
 
 class BrokenProblem(Exception):
@@ -38,18 +46,18 @@ class Attempt:
     measures: Mapping[str, float] = field(default_factory=dict)
 
 
-def run_heat(heat: Heat, effort: Effort, unavailable: Mapping[str, str]) -> list[BenchRow]:
+def run_heat(heat: Heat, schedule: Schedule, unavailable: Mapping[str, str]) -> list[BenchRow]:
     """`unavailable` gives the reason for each solver that is not installed."""
     with TemporaryDirectory(prefix="harness-bench-") as name:
         stored = Path(name, "problem.pickle")
         try:
-            run_in_child(partial(_build, heat.problem, stored), Path(name), UNTIMED_LIMIT)
+            _isolated(partial(_build, heat.problem, stored), Path(name), UNTIMED_LIMIT)
         except ChildDied as error:
             raise BrokenProblem(f"the problem could not be built: {error}") from error
         attempts = [
             Attempt("skipped", unavailable[solver.name])
             if solver.name in unavailable
-            else _attempt(heat, solver, stored, _effort(heat.problem, solver, effort))
+            else _attempt(heat, solver, stored, _schedule(heat.problem, solver, schedule))
             for solver in heat.solvers
         ]
     rows = [
@@ -88,10 +96,29 @@ def _finite(value: float | None) -> float | None:
     return float(value) if value is not None and math.isfinite(value) else None
 
 
-def _effort(problem: Problem, solver: Solver, effort: Effort) -> Effort:
+def _schedule(problem: Problem, solver: Solver, schedule: Schedule) -> Schedule:
     limits = [limit for limit in (problem.timeout, solver.timeout) if limit]
     rounds = solver.rounds if problem.raced else 1
-    return replace(effort, timeout=min(limits, default=effort.timeout), rounds=rounds)
+    return replace(schedule, timeout=min(limits, default=schedule.timeout), rounds=rounds)
+
+
+def _isolated(work: Callable[[], T], folder: Path, seconds: float) -> T:
+    """The result of `work` on one thread. No process that it started outlives the call."""
+    log = folder / "output.log"
+
+    def serve(_: Send) -> T:
+        detach(str(log))
+        gc.freeze()  # or each collection would walk, and so copy, all that the parent imported
+        os.environ.update(SINGLE_THREADED, RAYON_NUM_THREADS="1")  # Clarabel's pool is Rayon
+        threadpool_limits(1)
+        return work()
+
+    try:
+        with leaving_no_process():
+            return run_in_fork(serve, seconds)
+    except ChildDied as death:
+        last_words = log.read_text(errors="replace").strip().rpartition("\n")[2][-300:].lstrip(".")
+        raise ChildDied(f"{death}. {last_words}".strip(), death.exit_code) from None
 
 
 def _build(problem: Problem, stored: Path) -> None:
@@ -104,24 +131,24 @@ def _read(stored: Path) -> Any:
         return pickle.load(file)
 
 
-def _attempt(heat: Heat, solver: Solver, stored: Path, effort: Effort) -> Attempt:
+def _attempt(heat: Heat, solver: Solver, stored: Path, schedule: Schedule) -> Attempt:
     folder = Path(mkdtemp(dir=stored.parent))
-    work = partial(_solve_and_score, heat, solver, stored, effort, folder)
-    calls = 1 + (effort.rounds or FEWEST_ROUNDS)
+    work = partial(_solve_and_score, heat, solver, stored, schedule, folder)
+    calls = 1 + (schedule.rounds or FEWEST_ROUNDS)
     try:
-        return run_in_child(work, folder, calls * effort.timeout + UNTIMED_LIMIT)
+        return _isolated(work, folder, calls * schedule.timeout + UNTIMED_LIMIT)
     except ChildDied as error:
-        if not error.by_alarm:
+        if error.exit_code != -signal.SIGALRM:
             return Attempt("crash", str(error))
-        limit = Timing(effort.timeout, spread=None, rounds=0, peak_bytes=None)
-        return Attempt("timeout", f"stopped after {effort.timeout:g} s", limit)
+        limit = Timing(schedule.timeout, spread=None, rounds=0, peak_bytes=None)
+        return Attempt("timeout", f"stopped after {schedule.timeout:g} s", limit)
 
 
 def _solve_and_score(
-    heat: Heat, solver: Solver, stored: Path, effort: Effort, folder: Path
+    heat: Heat, solver: Solver, stored: Path, schedule: Schedule, folder: Path
 ) -> Attempt:
     try:
-        answer, timing = time_solver(solver, _read(stored), effort, folder)
+        answer, timing = time_solver(solver, _read(stored), schedule, folder)
     except Unavailable as error:
         return Attempt("skipped", str(error))
     except BaseException as error:

@@ -15,14 +15,14 @@ from harness.bench.comparison import changes
 from harness.bench.heat import Attempt, BrokenProblem, make_row, run_heat
 from harness.bench.selection import Heat
 from harness.bench.suite import Solver, Suite, Unavailable
-from harness.bench.timing import Effort
+from harness.bench.timing import Schedule
 from harness.checks.mistakes import explain
 from harness.environment import describe_environment, timestamp
 from harness.results import BenchRow, BenchRun, BenchTarget
 
 EFFORTS = {
-    "quick": Effort(timeout=20, seconds=0.2, slow=0.5),
-    "full": Effort(timeout=120, seconds=1.0, slow=3.0),
+    "quick": Schedule(timeout=20, seconds=0.2, slow=0.5),
+    "full": Schedule(timeout=120, seconds=1.0, slow=3.0),
 }
 # Beyond the libraries that every result file records.
 PEER_PACKAGES = ("pytest-benchmark", "highspy", "clarabel", "scs")
@@ -38,7 +38,7 @@ def run_bench(
 ) -> BenchRun:
     """Run the heats one after another. An interrupt keeps the finished ones."""
     started, start = timestamp(), time.perf_counter()
-    effort = replace(EFFORTS[profile], clock=time.process_time if cpu_time else time.perf_counter)
+    schedule = replace(EFFORTS[profile], clock=time.process_time if cpu_time else time.perf_counter)
     suites = {heat.suite.name: heat.suite for heat in heats}
     environment = _machine() | {"clock": "CPU time" if cpu_time else "wall time"}
     rows: list[BenchRow] = []
@@ -49,7 +49,7 @@ def run_bench(
             versions, unavailable = _probe({s.name: s for heat in own for s in heat.solvers})
             environment |= versions
             for heat in own:
-                finished, faults = _run(heat, effort, unavailable, baseline)
+                finished, faults = _run(heat, schedule, unavailable, baseline)
                 rows += finished
                 failures += faults
                 on_heat(finished)
@@ -75,15 +75,15 @@ def run_bench(
 
 
 def _run(
-    heat: Heat, effort: Effort, unavailable: Mapping[str, str], baseline: BenchRun | None
+    heat: Heat, schedule: Schedule, unavailable: Mapping[str, str], baseline: BenchRun | None
 ) -> tuple[list[BenchRow], list[str]]:
     """The rows of a heat and its failures. A slowdown counts only if a second run shows it too."""
     where = f"{heat.suite.name}, {heat.problem.name}"
     earlier = baseline.rows if baseline else []
     try:
-        rows = run_heat(heat, effort, unavailable)
+        rows = run_heat(heat, schedule, unavailable)
         if any(c.is_slowdown for c in changes(earlier, rows)) and not any(map(_is_fault, rows)):
-            rows = run_heat(heat, effort, unavailable)
+            rows = run_heat(heat, schedule, unavailable)
     except BrokenProblem as error:
         broken = Attempt("crash", str(error))
         return [make_row(heat, solver, broken) for solver in heat.solvers], [f"{where}: {error}"]

@@ -20,16 +20,16 @@ FEWEST_ROUNDS = 3
 
 # Two tests, since a benchmark fixture serves once and the first call decides the number of rounds.
 TESTS = """
-def test_first_call(benchmark, trial):
-    trial.first_call(benchmark)
+def test_first_call(benchmark, stopwatch):
+    stopwatch.first_call(benchmark)
 
-def test_later_calls(benchmark, trial):
-    trial.later_calls(benchmark)
+def test_later_calls(benchmark, stopwatch):
+    stopwatch.later_calls(benchmark)
 """
 
 
 @dataclass(frozen=True)
-class Effort:
+class Schedule:
     timeout: float  # for one call
     seconds: float  # to spend on the timed rounds
     slow: float  # a first call that takes longer is the only round
@@ -45,11 +45,11 @@ class Timing:
     peak_bytes: int | None
 
 
-class Trial:
+class Stopwatch:
     """A pytest plugin that holds the calls of one solver and what they gave."""
 
-    def __init__(self, solver: Solver, data: Any, effort: Effort) -> None:
-        self.solver, self.data, self.effort = solver, data, effort
+    def __init__(self, solver: Solver, data: Any, schedule: Schedule) -> None:
+        self.solver, self.data, self.schedule = solver, data, schedule
         self.answer = Answer(None)
         self.timing: Timing | None = None
         self.error: BaseException | None = None
@@ -59,7 +59,7 @@ class Trial:
         self.peak_bytes: int | None = None
 
     @pytest.fixture
-    def trial(self) -> "Trial":
+    def stopwatch(self) -> "Stopwatch":
         return self
 
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
@@ -73,10 +73,10 @@ class Trial:
         self.cost = time.perf_counter() - start
 
     def later_calls(self, benchmark: BenchmarkFixture) -> None:
-        rounds = self.effort.rounds
-        if self.error or rounds == 1 or (rounds is None and self.cost > self.effort.slow):
+        rounds = self.schedule.rounds
+        if self.error or rounds == 1 or (rounds is None and self.cost > self.schedule.slow):
             pytest.skip("the first call was the only round")
-        affordable = round(self.effort.seconds / self.cost)
+        affordable = round(self.schedule.seconds / self.cost)
         self._time(benchmark, rounds or min(max(affordable, FEWEST_ROUNDS), MOST_ROUNDS))
 
     def _time(self, benchmark: BenchmarkFixture, rounds: int) -> None:
@@ -100,21 +100,23 @@ class Trial:
         self.peak = self.peak or watch_memory()
         # With no handler the signal ends the process at once, even inside compiled code.
         signal.signal(signal.SIGALRM, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_REAL, self.effort.timeout)
+        signal.setitimer(signal.ITIMER_REAL, self.schedule.timeout)
         return (prepared,), {}
 
     def _solve(self, prepared: Any) -> None:
-        start = self.effort.clock()
+        start = self.schedule.clock()
         answer = self.solver.solve(prepared)
         self.answer = answer if isinstance(answer, Answer) else Answer(answer)
         if self.answer.seconds is not None:
-            self.overhead += self.effort.clock() - start - self.answer.seconds
+            self.overhead += self.schedule.clock() - start - self.answer.seconds
 
     def _clock(self) -> float:
-        return self.effort.clock() - self.overhead
+        return self.schedule.clock() - self.overhead
 
 
-def time_solver(solver: Solver, data: Any, effort: Effort, folder: Path) -> tuple[Answer, Timing]:
+def time_solver(
+    solver: Solver, data: Any, schedule: Schedule, folder: Path
+) -> tuple[Answer, Timing]:
     """The last answer and the timing. No configuration of the user's project reaches pytest."""
     for name in [name for name in os.environ if name.startswith("PYTEST_")]:
         del os.environ[name]
@@ -125,13 +127,13 @@ def time_solver(solver: Solver, data: Any, effort: Effort, folder: Path) -> tupl
         " --no-summary -p no:cacheprovider -p no:faulthandler -p no:warnings -p no:logging\n"
     )
     tests.write_text(TESTS)
-    trial = Trial(solver, data, effort)
+    stopwatch = Stopwatch(solver, data, schedule)
     pytest.main(
         [str(tests), "-c", str(configuration), f"--benchmark-storage=file://{folder}"],
-        plugins=[pytest_benchmark.plugin, trial],
+        plugins=[pytest_benchmark.plugin, stopwatch],
     )
-    if trial.error:
-        raise trial.error
-    if trial.timing is None:
+    if stopwatch.error:
+        raise stopwatch.error
+    if stopwatch.timing is None:
         raise RuntimeError("pytest-benchmark recorded no timing")
-    return trial.answer, trial.timing
+    return stopwatch.answer, stopwatch.timing

@@ -45,7 +45,7 @@ def bench(
     from harness.bench.run import run_bench
     from harness.bench.selection import select
     from harness.report import write_reports
-    from harness.report.bench_terminal import print_heat, print_outcome
+    from harness.report.bench.terminal import print_heat, print_outcome
     from harness.results import ResultFileError, VerifyRun, read_results
 
     try:

@@ -33,8 +33,8 @@ def _exit(claims: list["ClaimResult"]) -> None:
 @options.jobs
 def list_claims(selectors: tuple[str, ...], as_json: bool, jobs: int) -> None:
     """List claims without running them. With no selector, all bundled claims."""
-    from harness.report import terminal
-    from harness.report.catalogue import catalogue_json
+    from harness.report.verify import terminal
+    from harness.report.verify.listing import catalogue_json
 
     claims = _outlines(selectors, jobs)
     if as_json:
@@ -48,7 +48,7 @@ def list_claims(selectors: tuple[str, ...], as_json: bool, jobs: int) -> None:
 @click.argument("selector", metavar="ID | PATH")
 def show(selector: str) -> None:
     """Show what a claim states, how it is checked, and what stays unchecked."""
-    from harness.report import terminal
+    from harness.report.verify import terminal
 
     claims = _outlines((selector,), 1)
     for claim in claims:

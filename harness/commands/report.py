@@ -20,10 +20,10 @@ from harness.commands import options
 def report(files: tuple[Path, ...], markdown: bool, out: Path) -> None:
     """Merge result files of verify and bench, and write their reports."""
     from harness.report import write_markdown, write_reports
-    from harness.report.bench_tables import bench_headline
+    from harness.report.bench.tables import bench_headline
     from harness.report.escaping import printable
     from harness.report.merging import merge_files
-    from harness.report.overview import headline
+    from harness.report.verify.summary import headline
     from harness.results import ResultFileError
 
     try:

@@ -59,7 +59,8 @@ def verify(
     """Check claims and write a report. With no selector, all bundled claims."""
     click.echo(f"seed {seed}, profile {profile}")
 
-    from harness.report import terminal, write_reports
+    from harness.report import write_reports
+    from harness.report.verify import terminal
     from harness.runner import cluster
     from harness.runner.discovery import discover
     from harness.runner.isolation import run_jobs

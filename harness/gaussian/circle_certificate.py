@@ -6,11 +6,11 @@ from itertools import pairwise
 
 from flint import acb, acb_poly, arb, ctx, fmpq_poly
 
-from harness.gaussian.arcs import ArcFunction, TrigPolynomial
+from harness.gaussian.approximation.discretized.bracket import Bracket
 from harness.gaussian.balls import ball
-from harness.gaussian.bracket import Bracket
 from harness.gaussian.frames import rational
-from harness.gaussian.steps import Number
+from harness.gaussian.functions.arcs import ArcFunction, TrigPolynomial
+from harness.gaussian.functions.steps import Number
 
 _PRECISION = 96
 

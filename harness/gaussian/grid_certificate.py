@@ -6,13 +6,13 @@ from fractions import Fraction
 import numpy as np
 from flint import arb, arb_mat, ctx, fmpq_mpoly
 
+from harness.gaussian.approximation.discretized.bracket import Bracket
 from harness.gaussian.balls import ball_sqrt
-from harness.gaussian.boxes import BoxFunction
-from harness.gaussian.bracket import Bracket
-from harness.gaussian.expansion import HermiteExpansion
+from harness.gaussian.expansion.coefficients import HermiteExpansion
 from harness.gaussian.frames import rational
+from harness.gaussian.functions.boxes import BoxFunction
+from harness.gaussian.functions.steps import ball_cell_moments
 from harness.gaussian.polynomials import from_hermite, to_hermite
-from harness.gaussian.steps import ball_cell_moments
 
 _PRECISION = 192
 

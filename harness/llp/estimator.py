@@ -11,12 +11,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
-from harness.llp.algorithm import guaranteed_count
 from harness.llp.bags import Bags
 from harness.llp.errors import UnidentifiedSignWarning
+from harness.llp.fitting.search import find_halfspace
 from harness.llp.halfspace import Halfspace
+from harness.llp.paper.algorithm import guaranteed_count
 from harness.llp.rows import bags_from_rows
-from harness.llp.search import find_halfspace
 
 MAX_DIMENSION = 10_000  # the solvers factor square matrices of order min(rows, features)
 

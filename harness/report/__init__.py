@@ -26,9 +26,9 @@ def write_markdown(
     out: Path, verify: VerifyRun | None = None, bench: BenchRun | None = None
 ) -> list[Path]:
     """Write only `verification.md` and `benchmarks.md` with their plots, to be committed."""
-    from harness.report.bench_markdown import benchmark_files
-    from harness.report.bench_plots import bench_plots
-    from harness.report.markdown import verification_files
+    from harness.report.bench.markdown import benchmark_files
+    from harness.report.bench.plots import bench_plots
+    from harness.report.verify.markdown import verification_files
 
     files = verification_files(verify) if verify else {}
     files |= benchmark_files(bench, bench_plots(bench)) if bench else {}
@@ -38,17 +38,17 @@ def write_markdown(
 def _reports(
     verify: VerifyRun | None, bench: BenchRun | None, page_is_taken: bool
 ) -> Iterator[tuple[str, str]]:
-    from harness.report.junit import junit_xml
-    from harness.report.markdown import verification_markdown
     from harness.report.page import html_page
+    from harness.report.verify.junit import junit_xml
+    from harness.report.verify.markdown import verification_markdown
 
     plots = []
     if verify:
         yield "junit.xml", junit_xml(verify)
         yield "report.md", verification_markdown(verify)
     if bench:
-        from harness.report.bench_markdown import benchmark_files
-        from harness.report.bench_plots import bench_plots
+        from harness.report.bench.markdown import benchmark_files
+        from harness.report.bench.plots import bench_plots
 
         plots = bench_plots(bench)
         yield from benchmark_files(bench, plots).items()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from harness.report.overview import MISSING_SHARDS, grouped, missing_shards
+from harness.report.verify.summary import MISSING_SHARDS, missing_shards
 from harness.results import (
     BenchRow,
     BenchRun,
@@ -13,6 +13,7 @@ from harness.results import (
     ClaimResult,
     Verdict,
     VerifyRun,
+    grouped,
     read_results,
     worst,
 )

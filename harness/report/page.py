@@ -9,9 +9,11 @@ from urllib.parse import quote
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from harness.report import bench_tables, graph, overview, tightness
+from harness.report import wording
+from harness.report.bench import tables
 from harness.report.escaping import printable
 from harness.report.typesetting import typeset
+from harness.report.verify import foundations, graph, phrases, summary, tightness
 from harness.results import BenchRun, ClaimResult, Verdict, VerifyRun
 
 # Ink and background.
@@ -44,7 +46,7 @@ def html_page(verify: VerifyRun | None, bench: BenchRun | None, plots: Sequence[
         bench=bench,
         plots=plots,
         ids={claim.id for claim in claims},
-        foundations=overview.foundations(claims),
+        rests_on=foundations.foundations(claims),
         drawing=graph.lay_out(claims),
         plot=tightness.lay_out(claims),
         linked=True,
@@ -72,8 +74,9 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.globals |= {"overview": overview, "tables": bench_tables, "graph": graph}
-    templates.globals |= {"COLOURS": COLOURS, "MARKS": overview.MARKS}
+    for module in (wording, tables, foundations, graph, phrases, summary, tightness):
+        templates.globals[module.__name__.rpartition(".")[2]] = module
+    templates.globals |= {"COLOURS": COLOURS, "MARKS": summary.MARKS}
     templates.filters |= {"typeset": typeset, "anchor": _anchor}
     return templates
 

@@ -12,7 +12,7 @@ from importlib.metadata import version
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
-from harness.runner.host import Job, Outcome
+from harness.runner.host import Job, Reply
 from harness.runner.parcel import Parcel, pack
 
 if TYPE_CHECKING:
@@ -45,8 +45,8 @@ def connect(address: str) -> Iterator["Client"]:
         yield client
 
 
-def run_jobs(client: "Client", jobs: Sequence[Job]) -> Generator[tuple[Job, Outcome], None, None]:
-    """Outcomes as their parcels finish. Dask sends a dead worker's parcel to another."""
+def run_jobs(client: "Client", jobs: Sequence[Job]) -> Generator[tuple[Job, Reply], None, None]:
+    """Replies as their parcels finish. Dask sends a dead worker's parcel to another."""
     from distributed import Event, wait
 
     count = min(len(jobs), PARCELS_PER_THREAD * max(1, sum(client.nthreads().values())))
@@ -66,7 +66,7 @@ def run_jobs(client: "Client", jobs: Sequence[Job]) -> Generator[tuple[Job, Outc
                 wait(list(futures), POLL_SECONDS, return_when="FIRST_COMPLETED")
             for future in [future for future in futures if future.done()]:
                 batch = futures.pop(future)
-                yield from zip(batch, _outcomes(future, len(batch)), strict=True)
+                yield from zip(batch, _replies(future, len(batch)), strict=True)
             if client.status != "running":
                 raise ClusterError("the scheduler went away")
             if client.nthreads():
@@ -81,14 +81,14 @@ def run_jobs(client: "Client", jobs: Sequence[Job]) -> Generator[tuple[Job, Outc
                 stop.set()  # Dask cannot cancel a task that has started
 
 
-def _outcomes(future: Any, count: int) -> list[Outcome]:
+def _replies(future: Any, count: int) -> list[Reply]:
     try:
         return list(future.result())
     except Exception as error:
-        return [Outcome(lost=f"the cluster lost this check: {error!r}")] * count
+        return [Reply(lost=f"the cluster lost this check: {error!r}")] * count
 
 
-def run_parcel(parcel: Parcel, client_version: str, stop_name: str) -> list[Outcome]:
+def run_parcel(parcel: Parcel, client_version: str, stop_name: str) -> list[Reply]:
     """On a worker. Being a daemon, it can start a subprocess but no multiprocessing child."""
     from distributed import Event
 
@@ -106,5 +106,5 @@ def run_parcel(parcel: Parcel, client_version: str, stop_name: str) -> list[Outc
                     process.wait(POLL_SECONDS)
         if process.returncode:
             raise ClusterError(f"the worker's process ended with status {process.returncode}")
-        with open(f"{folder}/outcomes", "rb") as file:
+        with open(f"{folder}/replies", "rb") as file:
             return list(pickle.load(file))

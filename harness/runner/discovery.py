@@ -105,11 +105,11 @@ def describe_all(sources: Sequence[Source], effort: Effort, workers: int) -> lis
     """A file that does not import stands as one claim in error, named after the file."""
     jobs = [Job(source, "describe", (), effort.seconds()) for source in sources]
     with closing(run_jobs(jobs, workers)) as stream:
-        outcomes = dict(stream)
+        replies = dict(stream)
     found = []
     for job in jobs:
-        source, outcome = job.source, outcomes[job]
-        described = outcome.lost or outcome.value
+        source, reply = job.source, replies[job]
+        described = reply.lost or reply.value
         if isinstance(described, str):
             described = [(_broken(source.name, source, described), {})]
         path = source.path.relative_to(BUNDLED).as_posix() if source.bundled else source.name

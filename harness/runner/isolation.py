@@ -18,15 +18,8 @@ from multiprocessing.connection import wait
 from typing import Any
 
 from harness.environment import SINGLE_THREADED
-from harness.runner.host import (
-    LOADED,
-    Job,
-    Outcome,
-    describe_death,
-    kill_descendants,
-    kill_family,
-    serve,
-)
+from harness.processes import describe_death, kill_descendants, kill_family
+from harness.runner.host import LOADED, Job, Reply, serve
 from harness.runner.sources import Source, imported_names
 
 PRELOAD_VARIABLE = "HARNESS_PRELOAD"
@@ -35,8 +28,8 @@ TRUSTED = {"harness", "numpy", "scipy", "sympy", "hypothesis", "flint", "cvxpy",
 OUTPUT_KEPT = 1500
 
 
-def run_jobs(jobs: Sequence[Job], workers: int) -> Generator[tuple[Job, Outcome], None, None]:
-    """Outcomes as they arrive. Closing the iterator kills whatever still runs."""
+def run_jobs(jobs: Sequence[Job], workers: int) -> Generator[tuple[Job, Reply], None, None]:
+    """Replies as they arrive. Closing the iterator kills whatever still runs."""
     _configure_server(job.source for job in jobs)
     waiting: dict[Source, deque[Job]] = {}
     for job in jobs:
@@ -58,15 +51,15 @@ def run_jobs(jobs: Sequence[Job], workers: int) -> Generator[tuple[Job, Outcome]
             patience = min(host.deadline for host in hosts) - time.monotonic()
             wait([host.connection for host in hosts], min(max(patience, 0), 60))
             for host in list(hosts):
-                job, outcome = host.job, host.poll()
-                if outcome is None:
+                job, reply = host.job, host.poll()
+                if reply is None:
                     continue
-                if job.source in waiting and not outcome.lost:
+                if job.source in waiting and not reply.lost:
                     host.assign(take(job.source))
                 else:
                     hosts.remove(host)
                     host.close()
-                yield job, outcome
+                yield job, reply
     finally:
         for host in hosts:
             host.close()
@@ -114,33 +107,33 @@ class _Host:
         with suppress(OSError):  # a dead host shows up in `poll`
             self.connection.send(job)
 
-    def poll(self) -> Outcome | None:
+    def poll(self) -> Reply | None:
         if not self.connection.poll():
             if time.monotonic() < self.deadline:
                 return None
             advice = "use --timeout, or claim.budget with more seconds or fewer cases"
-            return self._outcome(lost=f"timeout: killed after {self.job.seconds:g} s; {advice}")
+            return self._reply(lost=f"timeout: killed after {self.job.seconds:g} s; {advice}")
         try:
             message = self.connection.recv()
         except (EOFError, OSError):
             self.process.join(1)
-            return self._outcome(lost=describe_death(self.process.exitcode))
+            return self._reply(lost=describe_death(self.process.exitcode))
         if message == LOADED:
             self.deadline = time.monotonic() + self.job.seconds
             return None
         if not message.final:
             self.interim = message.value
             return None
-        return self._outcome(message.value, message.lost)
+        return self._reply(message.value, message.lost)
 
-    def _outcome(self, value: Any = None, lost: str = "") -> Outcome:
+    def _reply(self, value: Any = None, lost: str = "") -> Reply:
         size = os.fstat(self.log.fileno()).st_size
         tail = os.pread(self.log.fileno(), 2**15, max(0, size - 2**15)).decode(errors="replace")
         output, *stack = re.split(r"Fatal Python error: |Timeout \(\d", tail, maxsplit=1)
         name = self.job.source.name
         if lost and (frame := re.search(rf'File "{re.escape(name)}", line (\d+)', "".join(stack))):
             lost = f"{name}:{frame[1]}: {lost}"
-        return Outcome(self.interim if lost else value, lost, output[-OUTPUT_KEPT:].strip())
+        return Reply(self.interim if lost else value, lost, output[-OUTPUT_KEPT:].strip())
 
     def close(self) -> None:
         assert self.process.pid is not None

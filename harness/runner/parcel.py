@@ -74,9 +74,9 @@ def _stop_with_worker() -> None:
 def main(root: Path) -> None:
     jobs = _unpack(pickle.load(sys.stdin.buffer), root)
     threading.Thread(target=_stop_with_worker, daemon=True).start()
-    outcomes = dict(run_jobs(jobs, workers=1))
+    replies = dict(run_jobs(jobs, workers=1))
     stop_server()
-    (root / "outcomes").write_bytes(pickle.dumps([outcomes[job] for job in jobs]))
+    (root / "replies").write_bytes(pickle.dumps([replies[job] for job in jobs]))
 
 
 if __name__ == "__main__":

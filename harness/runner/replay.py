@@ -31,8 +31,8 @@ def replay_run(run: VerifyRun, effort: Effort, workers: int) -> list[tuple[str, 
         else:
             seconds = effort.seconds(found.budgets[check.name])
             jobs[Job(source, "replay", (claim.id, check.name, stored), seconds)] = position
-    for job, outcome in run_jobs(list(jobs), workers):
-        results[jobs[job]] = outcome.value or _error(failed[jobs[job]][1], outcome.lost)
+    for job, reply in run_jobs(list(jobs), workers):
+        results[jobs[job]] = reply.value or _error(failed[jobs[job]][1], reply.lost)
     return [(claim.id, results[position]) for position, (claim, _) in enumerate(failed)]
 
 

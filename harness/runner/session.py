@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from harness.environment import describe_environment, timestamp
 from harness.results import CheckResult, ClaimResult, Shard, Verdict, VerifyRun, worst
 from harness.runner.discovery import Found
-from harness.runner.host import Job, Outcome
+from harness.runner.host import Job, Reply
 from harness.runner.profiles import Effort
 
 Key = tuple[str, str]  # claim id, check name
-Executor = Callable[[Sequence[Job]], Generator[tuple[Job, Outcome], None, None]]
+Executor = Callable[[Sequence[Job]], Generator[tuple[Job, Reply], None, None]]
 
 
 class Session:
@@ -46,10 +46,10 @@ class Session:
         return Job(found.source, "run", (*key, self.effort), seconds)
 
     def run(self, execute: Executor, notify: Callable[[str, CheckResult], None]) -> None:
-        with closing(execute(list(self.pending))) as outcomes:
-            for job, outcome in outcomes:
+        with closing(execute(list(self.pending))) as replies:
+            for job, reply in replies:
                 key, outline = self.pending[job]
-                self.results[key] = _result(outline, outcome)
+                self.results[key] = _result(outline, reply)
                 del self.pending[job]
                 notify(key[0], self.results[key])
 
@@ -89,10 +89,10 @@ class Session:
         )
 
 
-def _result(outline: CheckResult, outcome: Outcome) -> CheckResult:
-    result = outcome.value or outline
-    if outcome.lost:
-        result = replace(result, message=f"{result.message}\n{outcome.lost}".strip())
-    if outcome.output and result.verdict is not Verdict.PASS:
-        return replace(result, message=f"{result.message}\nlast output:\n{outcome.output}")
+def _result(outline: CheckResult, reply: Reply) -> CheckResult:
+    result = reply.value or outline
+    if reply.lost:
+        result = replace(result, message=f"{result.message}\n{reply.lost}".strip())
+    if reply.output and result.verdict is not Verdict.PASS:
+        return replace(result, message=f"{result.message}\nlast output:\n{reply.output}")
     return result

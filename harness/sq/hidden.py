@@ -8,8 +8,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from harness.gaussian.functions import Floats, on_rows
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.functions.callables import Floats, on_rows
+from harness.gaussian.functions.steps import StepFunction
 from harness.sq.arguments import ROUNDING, check_size, finite_array, unit_rows, whole_number
 from harness.sq.links import as_link
 from harness.sq.queries import Function, LabelTimes, Query

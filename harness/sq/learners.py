@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from harness.gaussian.expansion import HermiteExpansion
-from harness.gaussian.functions import Floats
+from harness.gaussian.expansion.coefficients import HermiteExpansion
+from harness.gaussian.functions.callables import Floats
 from harness.sq.links import as_link
 from harness.sq.oracles import Oracle
 from harness.sq.ridges import HermiteBasis, Ridge

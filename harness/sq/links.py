@@ -10,12 +10,12 @@ from numpy.polynomial.polynomial import polyval
 from numpy.typing import ArrayLike
 from scipy.special import ndtr
 
-from harness.gaussian.expansion import hermite_expansion
-from harness.gaussian.formulas import Formula
-from harness.gaussian.functions import Floats, is_formula, on_rows
+from harness.gaussian.expansion.coefficients import hermite_expansion
+from harness.gaussian.expansion.quadrature import hermite_integrals
+from harness.gaussian.functions.callables import Floats, is_formula, on_rows
+from harness.gaussian.functions.expressions import Formula
+from harness.gaussian.functions.steps import StepFunction
 from harness.gaussian.hermite import check_degree
-from harness.gaussian.quadrature import hermite_integrals
-from harness.gaussian.steps import StepFunction
 from harness.sq.arguments import ROUNDING
 
 # Relative to the norm. A smaller coefficient is rounding error, which would give away the hidden

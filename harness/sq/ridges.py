@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import factorial
 
-from harness.gaussian.expansion import HermiteExpansion
-from harness.gaussian.functions import Floats
+from harness.gaussian.expansion.coefficients import HermiteExpansion
+from harness.gaussian.functions.callables import Floats
 from harness.gaussian.hermite import feature_count, hermite_features, multi_indices
 from harness.sq.arguments import check_size, unit_rows, whole_number
 from harness.sq.links import Link, as_link

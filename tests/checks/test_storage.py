@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from harness import at_least, at_most, reals, verify
 from harness.checks.storage import restore
 from harness.checks.verdicts import replay_case
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.functions.steps import StepFunction
 
 
 @dataclasses.dataclass

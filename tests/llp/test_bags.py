@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness.llp import Bags, Halfspace, planted_bags
+from harness.llp.fitting.line_search import best_step
 from harness.llp.instances import FAMILIES
-from harness.llp.line_search import best_step
 
 small_bags = st.lists(
     st.lists(

@@ -12,8 +12,8 @@ from msgspec.structs import replace
 
 from harness.report import page, write_markdown, write_reports
 from harness.report.escaping import markdown_code, markdown_statement, markdown_table, markdown_text
-from harness.report.junit import junit_xml
-from harness.report.markdown import verification_markdown
+from harness.report.verify.junit import junit_xml
+from harness.report.verify.markdown import verification_markdown
 from harness.results import Shard, VerifyRun, read_results, write_results
 
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])

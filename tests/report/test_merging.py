@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from harness.commands.report import report
 from harness.report.merging import merge_bench, merge_verify
-from harness.report.overview import Foundation, foundations, headline
+from harness.report.verify.foundations import Foundation, foundations
+from harness.report.verify.summary import headline
 from harness.results import Shard, Verdict, VerifyRun, read_results, write_results
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from harness import sq
-from harness.gaussian.expansion import hermite_expansion
+from harness.gaussian.expansion.coefficients import hermite_expansion
 
 U = np.array([0.6, -0.8])
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from harness import sq
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.functions.steps import StepFunction
 
 U = np.array([1, -2, 4, 2]) / 5
 

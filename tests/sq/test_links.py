@@ -5,7 +5,7 @@ import pytest
 import sympy
 from scipy.special import erf, expit, ndtr, owens_t
 
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.functions.steps import StepFunction
 from harness.sq import Link
 
 RHOS = np.array([-1, -0.999999, -0.99, -0.5, 0, 1e-3, 2 / 11, 0.9, 0.98, 0.981, 1 - 1e-9, 1])

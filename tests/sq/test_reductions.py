@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from harness import sq
-from harness.gaussian.expansion import HermiteExpansion
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.expansion.coefficients import HermiteExpansion
+from harness.gaussian.functions.steps import StepFunction
 
 U = np.array([1, -1, -1, 1] * 4) / 4
 

@@ -16,8 +16,8 @@ from flint import arb
 
 from harness import Claim, Relation, at_most, integers
 from harness.gaussian import best_approximation
-from harness.gaussian.activations import relu_l2_error, sign_l2_error
 from harness.gaussian.balls import ball_density, ball_sqrt
+from harness.gaussian.expansion.activations import relu_l2_error, sign_l2_error
 
 claim = Claim(
     "ganzburg-limit",

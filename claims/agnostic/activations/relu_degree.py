@@ -12,9 +12,9 @@ from flint import arb
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, reals
 from harness.gaussian import best_approximation
-from harness.gaussian.activations import relu_l2_error
+from harness.gaussian.approximation.discretized.lq_distance import lq_distance
 from harness.gaussian.balls import ball
-from harness.gaussian.lq_distance import lq_distance
+from harness.gaussian.expansion.activations import relu_l2_error
 
 claim = Claim(
     "relu-degree",

@@ -14,9 +14,9 @@ from flint import arb
 from scipy.special import expit
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, reals
-from harness.gaussian.activations import sigmoid_coefficient
 from harness.gaussian.balls import ball
-from harness.gaussian.expansion import hermite_expansion
+from harness.gaussian.expansion.activations import sigmoid_coefficient
+from harness.gaussian.expansion.coefficients import hermite_expansion
 
 claim = Claim(
     "sigmoid-hermite-decay",

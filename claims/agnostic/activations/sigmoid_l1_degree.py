@@ -16,8 +16,8 @@ from scipy.special import expit
 
 from harness import Claim, Relation, arrays, at_least, at_most, integers
 from harness.gaussian import best_approximation
-from harness.gaussian.activations import sigmoid_l2_errors
-from harness.gaussian.expansion import hermite_expansion
+from harness.gaussian.expansion.activations import sigmoid_l2_errors
+from harness.gaussian.expansion.coefficients import hermite_expansion
 from harness.gaussian.hermite import hermite_values
 
 claim = Claim(

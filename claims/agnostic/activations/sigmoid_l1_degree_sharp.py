@@ -17,8 +17,8 @@ from scipy.special import expit
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, reals
 from harness.gaussian import best_approximation
-from harness.gaussian.activations import sigmoid_l2_errors, sinh_integral
-from harness.gaussian.expansion import hermite_expansion
+from harness.gaussian.expansion.activations import sigmoid_l2_errors, sinh_integral
+from harness.gaussian.expansion.coefficients import hermite_expansion
 from harness.gaussian.hermite import hermite_values
 from harness.gaussian.polynomials import symbolic_expectation, symbolic_hermite
 

@@ -11,8 +11,8 @@ from flint import arb
 
 from harness import Claim, Relation, at_least, at_most, equal, integers
 from harness.gaussian import best_approximation
-from harness.gaussian.activations import sigmoid_l2_errors
 from harness.gaussian.balls import ball
+from harness.gaussian.expansion.activations import sigmoid_l2_errors
 
 claim = Claim(
     "sigmoid-l2-degree",

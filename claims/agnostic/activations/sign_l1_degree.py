@@ -12,9 +12,9 @@ from flint import arb
 
 from harness import Claim, Relation, at_least, at_most, equal, integers
 from harness.gaussian import best_approximation
-from harness.gaussian.activations import sign_l2_error, sign_weights
 from harness.gaussian.balls import ball
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.expansion.activations import sign_l2_error, sign_weights
+from harness.gaussian.functions.steps import StepFunction
 
 claim = Claim(
     "sign-l1-degree",

@@ -15,9 +15,9 @@ from flint import arb
 from hypothesis import strategies as st
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, less_than, rationals
+from harness.gaussian.approximation.discretized.finite_duality import finite_optimum
 from harness.gaussian.balls import ball
-from harness.gaussian.finite_duality import finite_optimum
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.functions.steps import StepFunction
 
 claim = Claim(
     "farkas-alternative",

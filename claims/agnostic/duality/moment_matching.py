@@ -16,9 +16,9 @@ from numpy.typing import NDArray
 
 from harness import Claim, Relation, arrays, at_most, equal, integers
 from harness.gaussian import BoxFunction, best_approximation, best_grid_approximation
-from harness.gaussian.expansion import hermite_expansion
+from harness.gaussian.expansion.coefficients import hermite_expansion
+from harness.gaussian.functions.steps import StepFunction, cell_moments
 from harness.gaussian.polynomials import symbolic_hermite
-from harness.gaussian.steps import StepFunction, cell_moments
 from harness.strategies import step_functions
 
 claim = Claim(

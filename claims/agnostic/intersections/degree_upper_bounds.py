@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from harness import Claim, Relation, at_most, rationals
 from harness.gaussian import Intersection, StepFunction, best_approximation
 from harness.gaussian.balls import ball, ball_density
-from harness.gaussian.steps import ball_cell_moments
+from harness.gaussian.functions.steps import ball_cell_moments
 
 claim = Claim(
     "degree-upper-bounds",

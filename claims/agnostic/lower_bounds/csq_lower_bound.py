@@ -19,7 +19,7 @@ from flint import arb
 from hypothesis import strategies as st
 
 from harness import Claim, Relation, assume, at_least, at_most, equal, rationals, reals
-from harness.gaussian.activations import relu_l2_error
+from harness.gaussian.expansion.activations import relu_l2_error
 from harness.gaussian.polynomials import coordinates, expectation, hermite_parts
 from harness.sq import CorrelationalReduction, Outcome, projection_learner, random_sign_vectors
 

@@ -18,7 +18,7 @@ from numpy.random import Generator
 
 from harness import Claim, Relation, at_most, equal, integers, mean_of, rationals
 from harness.gaussian.balls import ball, ball_density
-from harness.gaussian.dwise import UNIFORM_SHARE, FiniteModel, miss_probability, propose
+from harness.gaussian.laws.dwise import UNIFORM_SHARE, FiniteModel, miss_probability, propose
 from harness.gaussian.polynomials import coordinates
 
 claim = Claim(

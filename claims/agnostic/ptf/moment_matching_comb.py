@@ -18,9 +18,9 @@ import sympy
 from scipy.stats import norm, uniform
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, rationals
-from harness.gaussian.comb import Comb, coin_transform
-from harness.gaussian.dwise import UNIFORM_SHARE, FiniteModel
 from harness.gaussian.hermite import hermite_values
+from harness.gaussian.laws.comb import Comb, coin_transform
+from harness.gaussian.laws.dwise import UNIFORM_SHARE, FiniteModel
 
 claim = Claim(
     "moment-matching-comb",

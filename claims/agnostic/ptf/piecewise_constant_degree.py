@@ -15,8 +15,8 @@ from scipy.stats import norm
 from harness import Claim, Relation, at_least, at_most, integers, reals
 from harness.gaussian import best_approximation
 from harness.gaussian.balls import ball
-from harness.gaussian.comb import Comb
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.functions.steps import StepFunction
+from harness.gaussian.laws.comb import Comb
 
 claim = Claim(
     "piecewise-constant-degree",

@@ -12,7 +12,7 @@ import sympy
 from harness import Claim, Relation, equal, integers, less_than, rationals
 from harness.gaussian import best_approximation
 from harness.gaussian.balls import ball
-from harness.gaussian.comb import Comb
+from harness.gaussian.laws.comb import Comb
 
 claim = Claim(
     "ptf-degree-lower",

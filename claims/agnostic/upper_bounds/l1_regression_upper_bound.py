@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 
 from harness import Claim, Relation, assume, at_most, equal, integers, mean_of, rationals
 from harness.gaussian import best_approximation
-from harness.gaussian.finite_duality import FiniteOptimum, finite_optimum
+from harness.gaussian.approximation.discretized.finite_duality import FiniteOptimum, finite_optimum
 from harness.regression import PolynomialClassifier
 from harness.sq.hidden import PlantedLaw
 

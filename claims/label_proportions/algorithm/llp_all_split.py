@@ -22,8 +22,8 @@ from harness.llp import (
     tight_family,
     two_fifths,
 )
-from harness.llp.expectation import expected_count
 from harness.llp.instances import FAMILIES
+from harness.llp.paper.expectation import expected_count
 
 claim = Claim(
     "llp-all-split",

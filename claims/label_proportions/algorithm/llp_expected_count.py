@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from harness import Claim, Relation, assume, at_least, equal, integers, less_than, mean_of
 from harness.llp import Bags, random_halfspace, round_once, tight_family
-from harness.llp.expectation import expected_count
+from harness.llp.paper.expectation import expected_count
 
 claim = Claim(
     "llp-expected-count",

@@ -14,7 +14,7 @@ from flint import arb
 
 from harness import Claim, Relation, assume, equal, integers, less_than, mean_of, reals
 from harness.llp import Bags, Halfspace, random_halfspace, separation_probabilities
-from harness.llp.expectation import angle
+from harness.llp.paper.expectation import angle
 
 claim = Claim(
     "llp-hyperplane-rounding",

@@ -21,7 +21,7 @@ from harness.llp import (
     solve_sdp_at_low_rank,
     solve_sdp_with_cvxpy,
 )
-from harness.llp.sdp import required_signs, widest_products
+from harness.llp.paper.sdp import required_signs, widest_products
 
 claim = Claim(
     "llp-sdp-feasible",

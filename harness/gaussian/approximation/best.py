@@ -8,19 +8,19 @@ from typing import Any, Literal, overload
 
 from flint import arb, arb_poly, ctx
 
+from harness.formulas.expression import Expression
+from harness.formulas.ranges import around
 from harness.gaussian.approximation.certificate import l1_bounds
-from harness.gaussian.approximation.functions.expression import Expression
-from harness.gaussian.approximation.functions.inputs import Function, as_expression
-from harness.gaussian.approximation.functions.model import Model, piecewise_model
-from harness.gaussian.approximation.functions.ranges import around
+from harness.gaussian.approximation.model.cells import Model, piecewise_model
 from harness.gaussian.approximation.polynomial import Polynomial
 from harness.gaussian.approximation.projection import hermite_coefficients, l2_error
 from harness.gaussian.approximation.result import BestApproximation, Residual
 from harness.gaussian.approximation.solver.refinement import refine
 from harness.gaussian.approximation.solver.search import MAX_GENERAL_DEGREE, solve
 from harness.gaussian.approximation.solver.threshold import single_jump
+from harness.gaussian.functions.inputs import Function, as_expression
+from harness.gaussian.functions.steps import StepFunction
 from harness.gaussian.hermite import check_degree
-from harness.gaussian.steps import StepFunction
 
 MAX_DEGREE = 5000
 MAX_DIGITS = 60

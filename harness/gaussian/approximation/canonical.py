@@ -15,8 +15,8 @@ from harness.gaussian.approximation.solver.basis import alternating_signs, basis
 from harness.gaussian.approximation.solver.solution import step_function
 from harness.gaussian.approximation.solver.threshold import balance
 from harness.gaussian.balls import ball_density, ball_sqrt
+from harness.gaussian.functions.steps import StepFunction
 from harness.gaussian.hermite import hermite_sequence
-from harness.gaussian.steps import StepFunction
 
 MAX_ORDER = 300
 _BITS_PER_STEP = 32  # a cautious estimate of what a step with a float Jacobian gains

@@ -17,9 +17,8 @@ from itertools import pairwise
 
 from flint import arb, arb_poly, ctx
 
-from harness.gaussian.approximation.expansions import Span, local_expansions
-from harness.gaussian.approximation.functions.inputs import Function, as_expression
-from harness.gaussian.approximation.functions.model import piecewise_model
+from harness.gaussian.approximation.local_series import Span, local_expansions
+from harness.gaussian.approximation.model.cells import piecewise_model
 from harness.gaussian.approximation.moments import (
     cell_moments,
     hermite_moments,
@@ -27,8 +26,9 @@ from harness.gaussian.approximation.moments import (
     step_moments,
 )
 from harness.gaussian.balls import ball, ball_density
+from harness.gaussian.functions.inputs import Function, as_expression
+from harness.gaussian.functions.steps import StepFunction
 from harness.gaussian.hermite import check_degree
-from harness.gaussian.steps import StepFunction
 
 _BISECTIONS_PER_SPAN = 100.0  # on average, at low degree; past that, the bound just stays loose
 

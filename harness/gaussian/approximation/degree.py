@@ -6,10 +6,10 @@ from itertools import count
 from numbers import Real
 from typing import Any
 
+from harness.formulas.expression import Expression
 from harness.gaussian.approximation.best import best_approximation, check_options, degree_limit
-from harness.gaussian.approximation.functions.expression import Expression
-from harness.gaussian.approximation.functions.inputs import Function, as_expression
 from harness.gaussian.approximation.result import BestApproximation
+from harness.gaussian.functions.inputs import Function, as_expression
 
 MIN_ERROR = 1e-40
 _TIE = 1e-15  # an error that equals the target to rounding reaches it

@@ -12,7 +12,7 @@ from operator import mul
 
 from flint import arb, arb_mat, arb_poly, ctx
 
-from harness.gaussian.approximation.functions.model import Cell
+from harness.gaussian.approximation.model.cells import Cell
 from harness.gaussian.balls import ball_cdf, ball_density
 
 

@@ -2,8 +2,8 @@
 
 from flint import arb, arb_poly, ctx
 
-from harness.gaussian.approximation.functions.model import Model, exact_cell, mass_bound
-from harness.gaussian.approximation.functions.ranges import Interval
+from harness.formulas.ranges import Interval
+from harness.gaussian.approximation.model.cells import Model, exact_cell, mass_bound
 from harness.gaussian.approximation.moments import cell_moments, hermite_moments, precision
 
 

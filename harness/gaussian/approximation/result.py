@@ -8,8 +8,8 @@ import numpy as np
 from flint import arb, ctx
 from numpy.typing import ArrayLike, NDArray
 
-from harness.gaussian.approximation.functions.expression import Expression
-from harness.gaussian.approximation.functions.ranges import INFINITY, value_at
+from harness.formulas.expression import Expression
+from harness.formulas.ranges import INFINITY, value_at
 from harness.gaussian.approximation.polynomial import Polynomial
 from harness.gaussian.balls import float_bounds
 

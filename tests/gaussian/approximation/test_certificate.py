@@ -12,7 +12,7 @@ from harness.bench.suites.approximation.reference import REFERENCES
 from harness.gaussian import StepFunction, best_approximation, enclose_l1_error
 from harness.gaussian.approximation import best as best_module
 from harness.gaussian.approximation import certificate
-from harness.gaussian.approximation.expansions import Span, local_expansions
+from harness.gaussian.approximation.local_series import Span, local_expansions
 from harness.gaussian.approximation.solver import (
     basis,
     cells,

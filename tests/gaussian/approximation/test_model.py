@@ -3,15 +3,15 @@ from flint import acb, arb, ctx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from harness.gaussian.approximation.functions.model import piecewise_model
-from harness.gaussian.approximation.functions.ranges import (
+from harness.formulas.ranges import (
     INFINITY,
     Interval,
     value_at,
     value_range,
 )
-from harness.gaussian.approximation.functions.reader import read
-from harness.gaussian.approximation.functions.tails import window
+from harness.formulas.reader import read
+from harness.gaussian.approximation.model.cells import piecewise_model
+from harness.gaussian.approximation.model.tails import window
 from harness.gaussian.approximation.projection import hermite_coefficients
 from harness.gaussian.balls import ball_cdf, ball_density
 

@@ -8,8 +8,8 @@ from harness.bench import Answer, Problem, Solver, Suite, speedup, target
 from harness.bench.suites.approximation.peers import with_cvxpy, with_linprog
 from harness.bench.suites.approximation.problems import FULL, PIECEWISE_LINEAR, Task, problems
 from harness.bench.suites.approximation.scoring import score
+from harness.formulas.reader import read
 from harness.gaussian import BestApproximation, best_approximation
-from harness.gaussian.approximation.functions.reader import read
 from harness.results import BenchRow, BenchTarget
 
 OURS, CERTIFIED, BATCH = "lemma-harness", "lemma-harness, certified", "lemma-harness, all cases"

@@ -8,7 +8,7 @@ import numpy as np
 
 from harness.llp import Bags, Halfspace, solve_monochromatic
 from harness.llp.frame import Frame
-from harness.llp.sdp import signed_pairs, square_root
+from harness.llp.paper.sdp import signed_pairs, square_root
 
 ROUNDINGS = 100
 # The products need only be positive and are asked to reach 1, so a rough answer will do.

@@ -11,8 +11,8 @@ import numpy as np
 from flint import arb, arb_poly, ctx
 from numpy.polynomial import chebyshev
 
-from harness.gaussian.approximation.expansions import Span, local_expansions
-from harness.gaussian.approximation.functions.model import Model
+from harness.gaussian.approximation.local_series import Span, local_expansions
+from harness.gaussian.approximation.model.cells import Model
 from harness.gaussian.approximation.moments import precision
 from harness.gaussian.approximation.solver.basis import Array, turning_point
 from harness.gaussian.balls import ball_density

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from flint import arb, ctx
 
-from harness.gaussian.approximation.functions.model import Model
+from harness.gaussian.approximation.model.cells import Model
 from harness.gaussian.approximation.moments import hermite_moments, precision, step_moments
 from harness.gaussian.approximation.solver.basis import basis_values
 from harness.gaussian.approximation.solver.descent import newton_step

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from flint import arb, arb_poly, ctx
 
-from harness.gaussian.approximation.functions.model import Cell, Model
+from harness.gaussian.approximation.model.cells import Cell, Model
 from harness.gaussian.approximation.polynomial import Polynomial
 from harness.gaussian.approximation.projection import hermite_coefficients
 from harness.gaussian.approximation.solver.basis import Array, basis_values

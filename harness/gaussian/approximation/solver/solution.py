@@ -7,7 +7,7 @@ from fractions import Fraction
 from flint import arb
 
 from harness.gaussian.approximation.polynomial import Polynomial
-from harness.gaussian.steps import StepFunction
+from harness.gaussian.functions.steps import StepFunction
 
 
 @dataclass(frozen=True)

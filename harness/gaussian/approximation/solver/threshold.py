@@ -11,7 +11,7 @@ import numpy as np
 from flint import arb
 from scipy.special import ndtr, roots_hermite
 
-from harness.gaussian.approximation.functions.model import Model
+from harness.gaussian.approximation.model.cells import Model
 from harness.gaussian.approximation.polynomial import Polynomial
 from harness.gaussian.approximation.solver.basis import (
     Array,

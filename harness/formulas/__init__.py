@@ -1,0 +1,1 @@
+"""Formulas in any number of variables: reading them, and their values as floats, balls and series."""

@@ -1,0 +1,78 @@
+"""Taylor coefficients, in Arb, of an expression that does not switch."""
+
+from itertools import takewhile
+
+from flint import arb, arb_poly, arb_series, ctx
+
+from harness.formulas.expression import Expression
+from harness.formulas.ranges import value_at
+
+_MAX_REMOVABLE_ORDER = 6
+
+
+def taylor(f: Expression, x: arb, count: int) -> list[arb]:
+    """Balls around f⁽ᵏ⁾(y)/k! for k < count and all y in the ball x.
+
+    They are finite only if f is analytic throughout the ball.
+    """
+    cap, ctx.cap = ctx.cap, count
+    try:
+        coefficients = _series(f, x, count).coeffs()
+    except (ValueError, ZeroDivisionError):  # flint refuses to invert a ball that holds zero
+        return [arb.nan()] * count
+    finally:
+        ctx.cap = cap
+    return coefficients + [arb(0)] * (count - len(coefficients))
+
+
+def as_polynomial(f: Expression) -> arb_poly | None:
+    """The coefficients of f, if it is built as a polynomial, with constants of any kind."""
+    if f.op == "polynomial":
+        return arb_poly(f.polynomial)
+    if not f.varies:
+        return arb_poly([value_at(f, arb(0))])
+    if f.op in ("add", "mul"):
+        first, second = map(as_polynomial, f.args)
+        if first is not None and second is not None:
+            return first + second if f.op == "add" else first * second
+    return None
+
+
+def _series(f: Expression, x: arb, count: int) -> arb_series:
+    if f.op == "polynomial":
+        centered = arb_poly(f.polynomial)(arb_poly([x.mid(), 1]))  # sharp near multiple roots
+        return arb_series(centered(arb_poly([arb(0, x.rad()), 1])).coeffs()[:count], prec=count)
+    if not f.varies:
+        return arb_series([value_at(f, x)], prec=count)
+    if x.contains(0) and (order := _removable_order(f)):
+        # The coefficients of u/xᵐ are divided differences of u, which the ball's own enclose.
+        top, bottom = (taylor(u, x, count + order)[order:] for u in (f.args[0], f.args[1].args[0]))
+        return arb_series(top, prec=count) * arb_series(bottom, prec=count).inv()
+    u = _series(f.args[0], x, count)
+    match f.op:
+        case "add":
+            return u + _series(f.args[1], x, count)
+        case "mul":
+            return u * _series(f.args[1], x, count)
+        case "power" if (n := f.args[1].integer) is not None:
+            return _natural_power(u.inv() if n < 0 else u, abs(n))
+        case "power":
+            return (_series(f.args[1], x, count) * u.log()).exp()
+    return getattr(u, f.op)()
+
+
+def _removable_order(f: Expression) -> int:
+    """The order of a zero at the origin that cancels in the quotient f, as in sin(x)/x."""
+    if not (f.op == "mul" and f.args[1].op == "power" and f.args[1].args[1].integer == -1):
+        return 0
+    bottom = taylor(f.args[1].args[0], arb(0), _MAX_REMOVABLE_ORDER)
+    order = len(list(takewhile(arb.is_zero, bottom)))
+    return order if order and all(map(arb.is_zero, taylor(f.args[0], arb(0), order))) else 0
+
+
+def _natural_power(u: arb_series, n: int) -> arb_series:
+    # flint's own power takes a logarithm, and so fails where u may vanish.
+    if n <= 1:
+        return u if n else u * 0 + 1
+    half = _natural_power(u, n // 2)
+    return half * half * u if n % 2 else half * half

@@ -1,0 +1,1 @@
+"""Best approximation on finitely many points or cells: the circle, grids, and L^q."""

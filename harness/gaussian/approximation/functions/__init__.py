@@ -1,1 +1,0 @@
-"""Functions of one variable: reading them, bounding them, and modelling them by polynomials."""

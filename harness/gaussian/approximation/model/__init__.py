@@ -1,0 +1,1 @@
+"""A function as a piecewise polynomial, at a proved distance from it."""

@@ -1,0 +1,1 @@
+"""Hermite expansions: by closed forms, and by quadrature."""

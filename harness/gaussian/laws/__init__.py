@@ -1,0 +1,1 @@
+"""Laws that match the Gaussian's first moments."""

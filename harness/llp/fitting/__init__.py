@@ -1,0 +1,1 @@
+"""The heuristics behind the fitted classifier. No guarantee rests on them."""

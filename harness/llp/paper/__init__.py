@@ -1,0 +1,1 @@
+"""The paper's algorithm: its two programs, their solvers, and the rounding."""
