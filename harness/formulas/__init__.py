@@ -1,1 +1,6 @@
-"""Formulas in any number of variables: reading them, and their values as floats, balls and series."""
+"""Formulas in any number of variables.
+
+Text becomes `tokens`, which the `reader` makes into `terms`, which `printing` turns back into text.
+A term means an `expression`, as does a sympy expression (`from_sympy`). An expression has values as
+`floats`, `balls`, `ranges` and `series`.
+"""

@@ -1,39 +1,72 @@
-"""Expression trees over a few primitives, with rational polynomials folded exactly."""
+"""Expressions in any number of variables, as trees over a few primitives.
+
+Equal trees are one object, so `is` compares them and they serve as keys.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from fractions import Fraction
+from typing import TypeAlias
+from weakref import WeakValueDictionary
 
 from flint import fmpq, fmpq_poly
 
-MAX_POWER = 1000
-MAX_NUMBER_BITS = 20_000
+MAX_FOLDED_DEGREE = 1000
+MAX_FOLDED_BITS = 20_000
 MAX_SIZE = 50_000
 MAX_DEPTH = 250
 
+BINDERS = ("sum", "prod", "integral")
+SWITCHES = ("abs", "max", "floor", "where", "undefined")
 
-@dataclass(frozen=True, eq=False)
+Operand: TypeAlias = "Expression | Fraction | fmpq | float"
+
+
+class TooLarge(ValueError):
+    """An expression, or the work on it, is past a limit."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Expression:
-    """A primitive applied to arguments.
+    """A primitive applied to arguments. It is a real function, which may be undefined in places.
 
-    The leaves are `polynomial`, `pi` and `undefined`. The analytic primitives are `add`, `mul`,
-    `power` (with a constant exponent), `exp`, `log`, `sin`, `cos`, `atan` and `erf`. Those that
-    switch are `max`, `floor` and `where(u, a, b)`, which is a where u > 0 and b elsewhere.
+    | `op` | Meaning |
+    |---|---|
+    | `polynomial` | a leaf: `polynomial` in the variable `name`, or a rational constant |
+    | `pi`, `undefined` | leaves |
+    | `root` | the real root of `polynomial` that has `args[0]` smaller ones |
+    | `add`, `mul`, `exp`, `log`, `sin`, `cos`, `atan`, `asin`, `erf` | as usual |
+    | `power(u, v)` | defined if u > 0, or u = 0 ≤ v (0⁰ = 1), or u < 0 and v is an integer |
+    | `rgamma` | 1/Γ, which is defined everywhere |
+    | `abs`, `max`, `floor` | as usual |
+    | `where(u, a, b)` | a where u > 0, else b; the other branch need not be defined |
+    | `sum`, `prod` `(term, lo, hi)` | over the integers `name` from lo to hi, which must be integers |
+    | `integral(f, lo, hi)` | over `name` |
+    | `special` | the method `name` of Arb's balls, of which only values are known |
+    | `opaque` | a real function `name` of its arguments, of which nothing is known |
+
+    Except in `where`, an expression is undefined wherever an argument is.
     """
 
     op: str
-    args: tuple[Expression, ...] = ()
-    polynomial: fmpq_poly = field(default_factory=fmpq_poly)
-    size: int = 1
-    depth: int = 1
-    varies: bool = False
-    switches: bool = False
+    args: tuple[Expression, ...]
+    name: str
+    polynomial: fmpq_poly
+    variables: frozenset[str]  # the free ones
+    size: int
+    depth: int
+    switches: bool
+
+    @property
+    def varies(self) -> bool:
+        return bool(self.variables)
 
     @property
     def rational(self) -> fmpq | None:
         """The value, if this is a rational constant."""
-        return self.polynomial[0] if self.op == "polynomial" and not self.varies else None
+        return self.polynomial[0] if self.op == "polynomial" and not self.variables else None
 
     @property
     def integer(self) -> int | None:
@@ -41,10 +74,18 @@ class Expression:
         value = self.rational
         return int(value.p) if value is not None and value.q == 1 else None
 
-    def __add__(self, other: Expression | int) -> Expression:
+    def with_args(self, args: Sequence[Expression]) -> Expression:
+        return self if tuple(args) == self.args else apply(self.op, *args, name=self.name)
+
+    def __repr__(self) -> str:
+        if self.op == "polynomial":
+            return self.polynomial.str(var=self.name or "x")
+        return f"{self.op}{f'[{self.name}]' * bool(self.name)}{self.args or ''}"
+
+    def __add__(self, other: Operand) -> Expression:
         return apply("add", self, number(other))
 
-    def __mul__(self, other: Expression | int) -> Expression:
+    def __mul__(self, other: Operand) -> Expression:
         return apply("mul", self, number(other))
 
     __radd__ = __add__
@@ -53,97 +94,185 @@ class Expression:
     def __neg__(self) -> Expression:
         return self * -1
 
-    def __sub__(self, other: Expression | int) -> Expression:
+    def __sub__(self, other: Operand) -> Expression:
         return self + -other
 
-    def __rsub__(self, other: int) -> Expression:
+    def __rsub__(self, other: Operand) -> Expression:
         return -self + other
 
-    def __truediv__(self, other: Expression | int) -> Expression:
+    def __truediv__(self, other: Operand) -> Expression:
         return self * number(other) ** -1
 
-    def __rtruediv__(self, other: int) -> Expression:
+    def __rtruediv__(self, other: Operand) -> Expression:
         return self**-1 * other
 
-    def __pow__(self, other: Expression | int) -> Expression:
-        exponent = number(other)
-        if self is E:
-            return apply("exp", exponent)
-        if exponent.varies:
-            return apply("exp", exponent * apply("log", self))
-        ratio = exponent.rational
-        if ratio is not None and ratio.q > 1 and ratio.q % 2:  # an odd root of a negative is real
-            mirrored = apply("power", -self, exponent) * (-1 if ratio.p % 2 else 1)
-            return apply("where", self, apply("power", self, exponent), mirrored)
-        return apply("power", self, exponent)
+    def __pow__(self, other: Operand) -> Expression:
+        return apply("exp", number(other)) if self is E else apply("power", self, number(other))
 
 
-def polynomial(value: fmpq_poly) -> Expression:
-    """A leaf that holds a rational polynomial."""
-    _check_polynomial_size(value, 1)
-    return Expression("polynomial", polynomial=value, varies=value.degree() > 0)
+_NO_POLYNOMIAL = fmpq_poly()
+_interned: WeakValueDictionary[object, Expression] = WeakValueDictionary()
 
 
-def number(value: Expression | Fraction | float) -> Expression:
+def _node(
+    op: str, args: tuple[Expression, ...] = (), name: str = "", value: fmpq_poly | None = None
+) -> Expression:
+    key = op, args, name, None if value is None else str(value)
+    if known := _interned.get(key):
+        return known
+    scopes = [arg.variables for arg in args]
+    if op in BINDERS:
+        scopes[0] -= {name}
+    elif op == "polynomial" and name:
+        scopes = [frozenset([name])]
+    size = 1 + sum(arg.size for arg in args)
+    depth = 1 + max((arg.depth for arg in args), default=0)
+    if size > MAX_SIZE or depth > MAX_DEPTH:
+        raise TooLarge(
+            f"the expression is past the limit of {MAX_SIZE} operations, {MAX_DEPTH} deep"
+        )
+    switches = op in SWITCHES or any(arg.switches for arg in args)
+    value = _NO_POLYNOMIAL if value is None else value
+    node = Expression(op, args, name, value, frozenset().union(*scopes), size, depth, switches)
+    _interned[key] = node
+    return node
+
+
+def polynomial(value: fmpq_poly, name: str = "x") -> Expression:
+    """A leaf that holds a rational polynomial in the variable `name`."""
+    return _node("polynomial", name=name if value.degree() > 0 else "", value=value)
+
+
+def variable(name: str) -> Expression:
+    return polynomial(fmpq_poly([0, 1]), name)
+
+
+def number(value: Operand) -> Expression:
     """An exact constant. An expression passes through."""
     if isinstance(value, Expression):
         return value
-    return polynomial(fmpq_poly([fmpq(*value.as_integer_ratio())]))
+    exact = value if isinstance(value, fmpq) else fmpq(*value.as_integer_ratio())
+    return polynomial(fmpq_poly([exact]))
 
 
-def apply(op: str, *args: Expression) -> Expression:
-    """A primitive applied to arguments, evaluated at once where that is exact."""
-    if op == "where" and args[0].rational is not None:
+def root(value: fmpq_poly, index: int) -> Expression:
+    """The real root that has `index` smaller ones, counted without multiplicity."""
+    return _node("root", (number(index),), value=value)
+
+
+def apply(op: str, *args: Expression, name: str = "") -> Expression:
+    """A primitive applied to arguments. What is folded at once keeps the value and the domain."""
+    if op in ("add", "mul", "power"):
+        first, second = args
+        if (folded := fold(op, first, second, expand=False)) is not None:
+            return folded
+        neutral = ZERO if op == "add" else ONE
+        if second is neutral or (first is neutral and op != "power"):
+            return first if second is neutral else second
+    elif op == "where" and args[0].rational is not None:
         return args[1] if args[0].rational > 0 else args[2]
-    if all(arg.op == "polynomial" for arg in args):
-        folded = _fold(op, *args)
-        if folded is not None:
-            return polynomial(folded)
-    if op == "power" and abs(args[1].rational or 0) > MAX_POWER:
-        raise ValueError(f"an exponent is above the limit of {MAX_POWER}")
-    size = 1 + sum(arg.size for arg in args)
-    depth = 1 + max(arg.depth for arg in args)
-    if size > MAX_SIZE or depth > MAX_DEPTH:
-        raise ValueError(
-            f"the expression is past the limit of {MAX_SIZE} operations, {MAX_DEPTH} deep"
-        )
-    return Expression(
-        op,
-        args,
-        size=size,
-        depth=depth,
-        varies=any(arg.varies for arg in args),
-        switches=op in ("where", "max", "floor") or any(arg.switches for arg in args),
-    )
+    return _node(op, args, name)
 
 
-def _fold(op: str, *args: Expression) -> fmpq_poly | None:
-    first, last = args[0].polynomial, args[-1].polynomial
+def fold(op: str, first: Expression, second: Expression, *, expand: bool) -> Expression | None:
+    """Two polynomials in one variable as one, if it is small.
+
+    Products of sums are left alone unless `expand`, since floats and intervals suffer from that.
+    """
+    if not first.op == second.op == "polynomial" or len(first.variables | second.variables) > 1:
+        return None
+    p, q, name = first.polynomial, second.polynomial, first.name or second.name
     if op == "add":
-        return first + last
-    if op == "mul":
-        return first * last
-    if op == "power" and (n := args[1].integer) is not None:
-        _check_polynomial_size(first, abs(n))
-        if n >= 0:
-            return first**n
-        if first.is_zero():
-            raise ValueError("the expression divides by zero")
-        if not args[0].varies:
-            return fmpq_poly([first[0] ** n])
-    return None
+        return polynomial(p + q, name)
+    if op == "mul" and (expand or _is_monomial(p) or _is_monomial(q)):
+        return polynomial(p * q, name) if _is_small(p, 1) and _is_small(q, 1) else None
+    n = second.integer
+    if op != "power" or n is None or not (expand or _is_monomial(p)) or not _is_small(p, abs(n)):
+        return None
+    if n >= 0:
+        return polynomial(p**n, name)
+    return number(p[0] ** n) if p.degree() == 0 else None
 
 
-def _check_polynomial_size(base: fmpq_poly, power: int) -> None:
-    """Refuse base^power before computing it."""
-    if base.degree() * power > MAX_POWER:
-        raise ValueError(f"a power of the variable is above the limit of {MAX_POWER}")
-    if max(base.numer().height_bits(), base.denom().bit_length()) * power > MAX_NUMBER_BITS:
-        raise ValueError(f"a number in the expression is past the limit of {MAX_NUMBER_BITS} bits")
+def _is_monomial(p: fmpq_poly) -> bool:
+    return not any(p.coeffs()[:-1])
+
+
+def _is_small(base: fmpq_poly, power: int) -> bool:
+    bits = max(base.numer().height_bits(), base.denom().bit_length())
+    return base.degree() * power <= MAX_FOLDED_DEGREE and bits * power <= MAX_FOLDED_BITS
+
+
+def combined(op: str, terms: Sequence[Expression]) -> Expression:
+    """The `add` or `mul` of any number of terms, as a balanced tree."""
+    if len(terms) < 2:
+        return terms[0] if terms else ZERO if op == "add" else ONE
+    middle = (len(terms) + 1) // 2
+    return apply(op, combined(op, terms[:middle]), combined(op, terms[middle:]))
+
+
+def parts(f: Expression) -> Iterator[Expression]:
+    """Each distinct part of f, itself included, after its own parts."""
+    seen: set[Expression] = set()
+
+    def visit(node: Expression) -> Iterator[Expression]:
+        if node not in seen:
+            seen.add(node)
+            for arg in node.args:
+                yield from visit(arg)
+            yield node
+
+    return visit(f)
+
+
+def rewritten(f: Expression, change: Callable[[Expression], Expression]) -> Expression:
+    """f with `change` applied to each part, from the leaves up."""
+    new: dict[Expression, Expression] = {}
+    for node in parts(f):
+        new[node] = change(node.with_args([new[arg] for arg in node.args]))
+    return new[f]
+
+
+def substituted(f: Expression, values: Mapping[str, Expression]) -> Expression:
+    """f with expressions for free variables, all at once.
+
+    The result equals f at those values wherever they are defined. It may be defined in more places.
+    """
+    done: dict[Expression, Expression] = {}
+
+    def visit(node: Expression) -> Expression:
+        if node.variables.isdisjoint(values):
+            return node
+        if node not in done:
+            if node.op == "polynomial":
+                done[node] = _composed(node.polynomial, values[node.name])
+            elif node.op in BINDERS:
+                term, *ends = node.args
+                outer = {name: values[name] for name in node.variables & values.keys()}
+                taken = node.variables.union(*(value.variables for value in outer.values()))
+                bound = fresh_name(node.name, taken)
+                term = substituted(term, {**outer, node.name: variable(bound)})
+                done[node] = apply(node.op, term, *map(visit, ends), name=bound)
+            else:
+                done[node] = node.with_args([visit(arg) for arg in node.args])
+        return done[node]
+
+    return visit(f)
+
+
+def _composed(p: fmpq_poly, u: Expression) -> Expression:
+    terms = [(u**k if k else ONE) * c for k, c in enumerate(p.coeffs()) if c]
+    return combined("add", terms[::-1])
+
+
+def fresh_name(name: str, taken: frozenset[str]) -> str:
+    while name in taken:
+        name += "′"
+    return name
 
 
 ZERO, ONE = number(0), number(1)
-X = polynomial(fmpq_poly([0, 1]))
-PI = Expression("pi")
+X = variable("x")
+PI = _node("pi")
 E = apply("exp", ONE)
-UNDEFINED = Expression("undefined", varies=True, switches=True)
+UNDEFINED = _node("undefined")

@@ -1,23 +1,25 @@
 """Taylor coefficients, in Arb, of an expression that does not switch."""
 
+from collections.abc import Mapping
 from itertools import takewhile
 
 from flint import arb, arb_poly, arb_series, ctx
 
 from harness.formulas.expression import Expression
-from harness.formulas.ranges import value_at
+from harness.formulas.ranges import around, is_defined, value_at, value_range
 
 _MAX_REMOVABLE_ORDER = 6
+_ANALYTIC = {"add", "mul", "power", "exp", "log", "sin", "cos", "atan", "asin", "erf", "rgamma"}
 
 
-def taylor(f: Expression, x: arb, count: int) -> list[arb]:
+def taylor(f: Expression, x: arb, count: int, fixed: Mapping[str, arb] = {}) -> list[arb]:
     """Balls around f⁽ᵏ⁾(y)/k! for k < count and all y in the ball x.
 
-    They are finite only if f is analytic throughout the ball.
+    They are finite only if f is analytic throughout the ball. All variables but one are `fixed`.
     """
     cap, ctx.cap = ctx.cap, count
     try:
-        coefficients = _series(f, x, count).coeffs()
+        coefficients = _series(f, x, count, fixed).coeffs()
     except (ValueError, ZeroDivisionError):  # flint refuses to invert a ball that holds zero
         return [arb.nan()] * count
     finally:
@@ -38,26 +40,30 @@ def as_polynomial(f: Expression) -> arb_poly | None:
     return None
 
 
-def _series(f: Expression, x: arb, count: int) -> arb_series:
+def _series(f: Expression, x: arb, count: int, fixed: Mapping[str, arb]) -> arb_series:
+    if f.variables <= fixed.keys():
+        box = {name: around(ball) for name, ball in fixed.items()}
+        constant = value_range(f, box).ball if is_defined(f, box) else arb.nan()
+        return arb_series([constant], prec=count)
     if f.op == "polynomial":
         centered = arb_poly(f.polynomial)(arb_poly([x.mid(), 1]))  # sharp near multiple roots
         return arb_series(centered(arb_poly([arb(0, x.rad()), 1])).coeffs()[:count], prec=count)
-    if not f.varies:
-        return arb_series([value_at(f, x)], prec=count)
-    if x.contains(0) and (order := _removable_order(f)):
+    if f.op not in _ANALYTIC:
+        raise ValueError(f"{f.op} has no series")
+    if x.contains(0) and not fixed and (order := _removable_order(f)):
         # The coefficients of u/xᵐ are divided differences of u, which the ball's own enclose.
         top, bottom = (taylor(u, x, count + order)[order:] for u in (f.args[0], f.args[1].args[0]))
         return arb_series(top, prec=count) * arb_series(bottom, prec=count).inv()
-    u = _series(f.args[0], x, count)
+    u = _series(f.args[0], x, count, fixed)
     match f.op:
         case "add":
-            return u + _series(f.args[1], x, count)
+            return u + _series(f.args[1], x, count, fixed)
         case "mul":
-            return u * _series(f.args[1], x, count)
+            return u * _series(f.args[1], x, count, fixed)
         case "power" if (n := f.args[1].integer) is not None:
             return _natural_power(u.inv() if n < 0 else u, abs(n))
         case "power":
-            return (_series(f.args[1], x, count) * u.log()).exp()
+            return (_series(f.args[1], x, count, fixed) * u.log()).exp()
     return getattr(u, f.op)()
 
 

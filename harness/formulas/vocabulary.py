@@ -15,9 +15,11 @@ from harness.formulas.expression import (
     E,
     Expression,
     apply,
+    combined,
     number,
 )
 
+_MOST_FACTORS = 50
 HALF = number(Fraction(1, 2))
 LEAK = number(Fraction(1, 100))
 SELU_SCALE = number(Fraction("1.0507009873554804934193349852946"))
@@ -26,6 +28,7 @@ SELU_ALPHA = number(Fraction("1.6732632423543772848170429916717"))
 exp, log, sin, cos, atan, erf, floor, where = (
     partial(apply, op) for op in ("exp", "log", "sin", "cos", "atan", "erf", "floor", "where")
 )
+asin, rgamma = partial(apply, "asin"), partial(apply, "rgamma")
 
 
 def greater(a: Expression, b: Expression) -> Expression:
@@ -48,10 +51,6 @@ def any_of(first: Expression, *others: Expression) -> Expression:
     return reduce(lambda a, b: where(where(a, ONE, b), ONE, ZERO), others, first)
 
 
-def is_condition(u: Expression) -> bool:
-    return u.op == "where" and set(u.args[1:]) == {ZERO, ONE}
-
-
 def piecewise(*cases: tuple[Expression, Expression]) -> Expression:
     """The value of the first (value, condition) pair whose condition holds."""
     return reduce(lambda rest, case: where(case[1], case[0], rest), reversed(cases), UNDEFINED)
@@ -66,7 +65,7 @@ def minimum(first: Expression, second: Expression, *others: Expression) -> Expre
 
 
 def absolute(u: Expression) -> Expression:
-    return maximum(u, -u)
+    return apply("abs", u)
 
 
 def heaviside(u: Expression, at_zero: Expression = HALF) -> Expression:
@@ -102,12 +101,18 @@ def hard_sigmoid(u: Expression) -> Expression:
     return clip(u / 6 + HALF, ZERO, ONE)
 
 
+def binomial(n: Expression, k: Expression) -> Expression:
+    if k.integer is not None and 0 <= k.integer <= _MOST_FACTORS:
+        return combined("mul", [(n - j) / (j + 1) for j in range(k.integer)])
+    return rgamma(k + 1) * rgamma(n - k + 1) / rgamma(n + 1)
+
+
 COMPARISONS: dict[str, Callable[[Expression, Expression], Expression]] = {
     ">": greater,
     ">=": at_least,
     "<": lambda a, b: greater(b, a),
     "<=": lambda a, b: at_least(b, a),
-    "==": lambda a, b: all_of(at_least(a, b), at_least(b, a)),
+    "=": lambda a, b: all_of(at_least(a, b), at_least(b, a)),
     "!=": lambda a, b: any_of(greater(a, b), greater(b, a)),
 }
 
@@ -127,12 +132,12 @@ _SPELLINGS: dict[str, Callable[..., Expression]] = {
     "and": all_of,
     "or": any_of,
     "not": negation,
-    "eq": COMPARISONS["=="],
+    "eq": COMPARISONS["="],
     "ne": COMPARISONS["!="],
     "rational": lambda a, b: a / b,
     "pow": lambda a, b: a**b,
     "sqrt": lambda u: u**HALF,
-    "cbrt": lambda u: u ** (ONE / 3),
+    "cbrt": lambda u: where(u, u ** (ONE / 3), -((-u) ** (ONE / 3))),
     "exp": lambda u: exp(u),
     "expm1": lambda u: exp(u) - 1,
     "log ln": lambda u, base=E: log(u) if base is E else log(u) / log(base),
@@ -143,15 +148,28 @@ _SPELLINGS: dict[str, Callable[..., Expression]] = {
     "cos": lambda u: cos(u),
     "sinc": lambda u: sin(u) / u,
     "tan": lambda u: sin(u) / cos(u),
+    "cot": lambda u: cos(u) / sin(u),
+    "sec": lambda u: 1 / cos(u),
+    "csc cosec": lambda u: 1 / sin(u),
+    "asin arcsin": lambda u: asin(u),
+    "acos arccos": lambda u: PI / 2 - asin(u),
     "atan arctan": lambda u: atan(u),
     "sinh": lambda u: (exp(u) - exp(-u)) / 2,
     "cosh": lambda u: (exp(u) + exp(-u)) / 2,
     "tanh": tanh,
+    "coth": lambda u: 1 / tanh(u),
+    "csch": lambda u: 2 / (exp(u) - exp(-u)),
     "sech": lambda u: 2 / (exp(u) + exp(-u)),
-    "asinh arcsinh": lambda u: where(u, ONE, -ONE) * log(absolute(u) + (u**2 + 1) ** HALF),
+    "asinh arcsinh arsinh": lambda u: where(u, ONE, -ONE) * log(absolute(u) + (u**2 + 1) ** HALF),
+    "acosh arccosh arcosh": lambda u: log(u + (u**2 - 1) ** HALF),
+    "atanh arctanh artanh": lambda u: log((1 + u) / (1 - u)) / 2,
+    "gamma": lambda u: 1 / rgamma(u),
+    "factorial": lambda n: 1 / rgamma(n + 1),
+    "binomial binom comb": binomial,
     "erf": lambda u: erf(u),
     "erfc": lambda u: 1 - erf(u),
     "normcdf ndtr": normal_cdf,
+    "normpdf": lambda u: exp(-(u**2) / 2) / (2 * PI) ** HALF,
     "relu": lambda u: maximum(u, ZERO),
     "relu6": lambda u: clip(u, ZERO, number(6)),
     "leakyrelu": lambda u, slope=LEAK: where(u, u, slope * u),
@@ -168,6 +186,7 @@ _SPELLINGS: dict[str, Callable[..., Expression]] = {
     "hardswish": lambda u: u * hard_sigmoid(u),
 }
 FUNCTIONS = {name: build for names, build in _SPELLINGS.items() for name in names.split()}
+USUAL_NAMES = {name: names.split()[0] for names in _SPELLINGS for name in names.split()}
 
 
 def call(name: str, *args: Expression) -> Expression:

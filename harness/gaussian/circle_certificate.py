@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from flint import acb, acb_poly, arb, ctx, fmpq_poly
 
+from harness.formulas.roots import real_roots
 from harness.gaussian.approximation.discretized.bracket import Bracket
 from harness.gaussian.balls import ball
 from harness.gaussian.frames import rational
@@ -82,5 +83,5 @@ def _roots(p: TrigPolynomial, value: Number) -> list[arb]:
         total *= 1 + t * t
         cosine, sine = (1 - t * t) * cosine - 2 * t * sine, (1 - t * t) * sine + 2 * t * cosine
     with ctx.workprec(60):
-        roots = [root.real for root, _ in total.complex_roots() if root.imag.is_zero()]
+        roots = real_roots(total)
     return [arb(0.5), *(root.atan() / arb.pi() for root in roots)]

@@ -2,12 +2,13 @@
 
 import numbers
 from collections.abc import Sequence
-from functools import reduce
 from itertools import combinations
 from typing import Any
 
 import numpy as np
 from flint import arb, fmpq, fmpq_mat, fmpz
+
+from harness.formulas.roots import real_roots
 
 
 def rational(number: Any) -> fmpq:
@@ -52,5 +53,5 @@ def random_rational_frame(rng: np.random.Generator, rows: int, columns: int) -> 
 def frame_overlap(first: Any, second: Any) -> arb:
     """A ball around ρ = ‖UVᵀ‖₂, from the roots of an exact characteristic polynomial."""
     product = rational_matrix(first) * rational_matrix(second).transpose()
-    roots = (product * product.transpose()).charpoly().complex_roots()
-    return reduce(arb.max, (root.real for root, _ in roots)).nonnegative_part().sqrt()
+    roots = real_roots((product * product.transpose()).charpoly())
+    return roots[-1].nonnegative_part().sqrt()

@@ -1,15 +1,12 @@
 """Expressions, as `best_approximation` reads them, turned into step functions or into floats."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from flint import arb, ctx
-from numpy.polynomial.polynomial import polyval
-from scipy.special import erf
 
 from harness.formulas.expression import Expression
+from harness.formulas.floats import Batch
 from harness.formulas.ranges import Interval, value_at
 from harness.gaussian.approximation.model.cells import piecewise_model
 from harness.gaussian.approximation.model.pieces import pieces
@@ -23,22 +20,6 @@ _SUPPORT = Interval(arb(-_REACH), arb(_REACH))
 _LEAST_PRECISION = 128
 _MODEL_BITS = 44
 _PROBES = (0.137, 0.421, 0.859)  # shares of a piece
-_PRIMITIVES: dict[str, Callable[..., Any]] = {
-    "pi": lambda: np.pi,
-    "undefined": lambda: np.nan,
-    "add": np.add,
-    "mul": np.multiply,
-    "power": np.power,
-    "exp": np.exp,
-    "log": np.log,
-    "sin": np.sin,
-    "cos": np.cos,
-    "atan": np.arctan,
-    "erf": erf,
-    "max": np.maximum,
-    "floor": np.floor,
-    "where": lambda test, positive, otherwise: np.where(test > 0, positive, otherwise),
-}
 
 
 @dataclass(frozen=True)
@@ -88,19 +69,11 @@ class Formula:
         self.edges = tuple(dict.fromkeys(starts))
 
     def __call__(self, x: Floats) -> Floats:
-        with np.errstate(all="ignore"):
-            values = np.full(x.shape, _evaluate(self._expression, x))
+        values = Batch({"x": x})(self._expression)
         # Floats can overflow on the way to a finite value, as in log(1 + exp(1000)); Arb cannot.
         lost = ~np.isfinite(values) & np.isfinite(x)
         values[lost] = [float(value_at(self._expression, arb(point))) for point in x[lost]]
         return values
-
-
-def _evaluate(f: Expression, x: Floats) -> Any:
-    if f.op != "polynomial":
-        return _PRIMITIVES[f.op](*(_evaluate(argument, x) for argument in f.args))
-    coefficients = [float(c) for c in f.polynomial.coeffs()] or [0.0]
-    return polyval(x, coefficients) if f.varies else coefficients[0]
 
 
 def smooth_spans(formula: Function) -> list[float]:

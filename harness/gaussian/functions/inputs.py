@@ -1,14 +1,28 @@
 """The forms in which a function may be given: text, a sympy expression, a step function."""
 
+import re
 from collections.abc import Hashable, Sequence
-from fractions import Fraction
-from functools import lru_cache, reduce
-from operator import add, mul
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from harness.formulas import vocabulary
-from harness.formulas.expression import Expression, X, number
-from harness.formulas.reader import read, second_variable, unknown_name
+from harness.formulas.expression import (
+    MAX_FOLDED_BITS,
+    MAX_FOLDED_DEGREE,
+    ZERO,
+    Expression,
+    TooLarge,
+    X,
+    combined,
+    fold,
+    number,
+    parts,
+    rewritten,
+    substituted,
+)
+from harness.formulas.names import refuse_unknown_names, unknown
+from harness.formulas.reader import Reader
+from harness.formulas.terms import Term, meaning
 from harness.gaussian.functions.steps import Number, StepFunction
 
 if TYPE_CHECKING:
@@ -16,11 +30,12 @@ if TYPE_CHECKING:
 
 Function: TypeAlias = "str | sympy.Basic | StepFunction | Expression"
 
-_SYMPY_CONSTANTS = {"Pi": "pi", "Exp1": "e", "BooleanTrue": "true", "BooleanFalse": "false"}
+MOST_TERMS = 1000
+_IMPLIED = "_"  # the variable of a function that is named alone
 
 
 def as_expression(f: Function) -> Expression:
-    """The expression tree of a function in any accepted form."""
+    """A function in any accepted form as an expression in x, with its polynomials multiplied out."""
     if isinstance(f, Expression):
         return f
     if not isinstance(f, Hashable):
@@ -30,20 +45,52 @@ def as_expression(f: Function) -> Expression:
 
 @lru_cache(maxsize=64, typed=True)
 def _converted(f: Any) -> Expression:
-    if isinstance(f, str):
-        return read(f)
     if isinstance(f, StepFunction):
         return _from_steps(f.edges, f.values)
+    return read_function(f) if isinstance(f, str) else _in_x(_from_sympy(f))
 
+
+def _in_x(expression: Expression) -> Expression:
+    names = sorted(expression.variables - {_IMPLIED}, key=lambda name: (name != "x", name))
+    if len(names) > 1:
+        raise ValueError(
+            f"expected one variable, but found a second variable {names[1]!r} with {names[0]!r}"
+        )
+    return rewritten(substituted(expression, dict.fromkeys(expression.variables, X)), modellable)
+
+
+class _OneVariableReader(Reader):
+    """With one variable, `relu` means relu(x), and `1/2 x` is taken from left to right."""
+
+    def ambiguous(self, *readings: str) -> None:
+        pass
+
+    def bare_function(self) -> Term:
+        return Term("variable", text=_IMPLIED)
+
+
+def read_function(text: str) -> Expression:
+    reader = _OneVariableReader(re.sub(r"(?<![\\A-Za-z])[A-Za-z]+", lambda w: w[0].lower(), text))
+    refuse_unknown_names(reader.tokens, "name")
+    return _in_x(meaning(reader.whole_text()))
+
+
+def _from_sympy(f: Any) -> Expression:
     import sympy
+
+    from harness.formulas.from_sympy import from_sympy
 
     if not isinstance(f, sympy.Basic):
         raise _wrong_type(f)
     f = f.expr if isinstance(f, sympy.Lambda) else f.as_expr() if f.is_Poly else f
-    names = sorted(map(str, f.free_symbols), key=lambda name: (name != "x", name))
-    if len(names) > 1:
-        raise second_variable(*names[:2])
-    return _from_sympy(f)
+    # The model has its own way past the 0/0 of a sinc.
+    real, imag = from_sympy(f.replace(sympy.sinc, lambda u: sympy.sin(u) / u))
+    for part in parts(real):
+        if part.op in ("opaque", "special", "integral"):
+            raise ValueError(unknown("name", (part.name or part.op).partition("(")[0]))
+    if imag is not ZERO:
+        raise ValueError("the function is not real")
+    return real
 
 
 def _wrong_type(f: object) -> TypeError:
@@ -64,24 +111,37 @@ def _from_steps(edges: Sequence[Number], values: Sequence[Number]) -> Expression
     )
 
 
-def _from_sympy(f: Any) -> Expression:
-    kind = type(f).__name__
-    if f.is_Symbol:
-        return X
-    if f.is_Rational:
-        return number(Fraction(f.p, f.q))
-    if f.is_Float:  # it stands for the decimal that was typed
-        return read(repr(float(f)) if f == type(f)(float(f)) else str(f))
-    if kind in _SYMPY_CONSTANTS:
-        return vocabulary.CONSTANTS[_SYMPY_CONSTANTS[kind]]
-    if kind == "Piecewise":
-        return vocabulary.piecewise(*((_from_sympy(a), _from_sympy(b)) for a, b in f.args))
-    args = [_from_sympy(arg) for arg in f.args]
-    if f.is_Add or f.is_Mul:
-        return reduce(add if f.is_Add else mul, args)
-    if f.is_Relational:
-        return vocabulary.COMPARISONS[f.rel_op](*args)
-    name = "where" if kind == "ITE" else kind.lower()
-    if name not in vocabulary.FUNCTIONS:
-        raise unknown_name(kind if args else str(f))
-    return vocabulary.call(name, *args)
+def modellable(f: Expression) -> Expression:
+    """The top of f in the primitives that a piecewise polynomial model knows."""
+    if f.op == "abs":
+        return vocabulary.maximum(f.args[0], -f.args[0])
+    if f.op in ("sum", "prod"):
+        return rewritten(_written_out(f), modellable)
+    if f.op not in ("mul", "power"):
+        return f
+    return fold(f.op, *f.args, expand=True) or (_power(*f.args) if f.op == "power" else f)
+
+
+def _power(base: Expression, exponent: Expression) -> Expression:
+    ratio = exponent.rational
+    if exponent.varies:
+        return vocabulary.exp(exponent * vocabulary.log(base))
+    if base is ZERO and (ratio or 0) < 0:
+        raise ValueError("the expression divides by zero")
+    is_polynomial = base.op == "polynomial" and (exponent.integer or 0) > 0
+    if abs(ratio or 0) > MAX_FOLDED_DEGREE or is_polynomial:
+        raise TooLarge(
+            f"a power is above the limit of {MAX_FOLDED_DEGREE}, or of {MAX_FOLDED_BITS} bits"
+        )
+    if ratio is not None and ratio.q > 1 and ratio.q % 2:  # an odd root of a negative is real
+        mirrored = (-base) ** exponent * (-1 if ratio.p % 2 else 1)
+        return vocabulary.where(base, base**exponent, mirrored)
+    return base**exponent
+
+
+def _written_out(f: Expression) -> Expression:
+    term, low, high = f.args
+    if low.integer is None or high.integer is None or high.integer - low.integer >= MOST_TERMS:
+        raise TooLarge(f"a {f.op} needs whole numbers as ends, within the limit of {MOST_TERMS}")
+    terms = [substituted(term, {f.name: number(k)}) for k in range(low.integer, high.integer + 1)]
+    return combined("add" if f.op == "sum" else "mul", terms)

@@ -223,8 +223,8 @@ def test_sympy_text_and_steps_agree():
     [
         (("x + y", 2), "second variable 'y'"),
         ((x * sympy.Symbol("a"), 2), "second variable 'a'"),
-        ((sympy.gamma(x), 2), "unknown name 'gamma'"),
-        ((sympy.I * x, 2), "unknown name 'I'"),
+        ((sympy.besselj(0, x), 2), "unknown name 'besselj'"),
+        ((sympy.I * x, 2), "not real"),
         (("exp(x^2/2)", 2), "not integrable"),
         (("exp(x^3/1000)", 2), "not integrable"),
         (("exp(exp(x))", 2), "not integrable"),

@@ -9,11 +9,11 @@ from harness.formulas.ranges import (
     value_at,
     value_range,
 )
-from harness.formulas.reader import read
 from harness.gaussian.approximation.model.cells import piecewise_model
 from harness.gaussian.approximation.model.tails import window
 from harness.gaussian.approximation.projection import hermite_coefficients
 from harness.gaussian.balls import ball_cdf, ball_density
+from harness.gaussian.functions.inputs import as_expression
 
 UNARY = [
     "sin({})",
@@ -40,7 +40,7 @@ texts = st.recursive(
 @settings(max_examples=300)
 @given(texts, st.floats(-5, 5), st.sampled_from([1e-3, 0.5, 4, None]), st.floats(0, 1))
 def test_ranges_hold_the_values(text, low, length, share):
-    f = read(text)
+    f = as_expression(text)
     with ctx.workprec(200):
         high = INFINITY if length is None else arb(low + length)
         bounds = value_range(f, Interval(arb(low), high))
@@ -51,7 +51,7 @@ def test_ranges_hold_the_values(text, low, length, share):
 @pytest.mark.parametrize("norm", [1, 2])
 @pytest.mark.parametrize("text", ["x^6 - x", "exp(3x)", "exp(x^2/8)", "x log(1 + x^2)", "sigmoid"])
 def test_the_tail_bound_is_above_the_tail(text, norm):
-    f = read(text)
+    f = as_expression(text)
     width, bound = window(f, norm, arb(1e-6), 2)
     # A midpoint sum is below the integral of a convex tail.
     points = [side * (width + (k + 0.5) / 16) for side in (-1, 1) for k in range(100)]
@@ -75,7 +75,7 @@ def test_the_distance_covers_the_error_of_the_mean(bits):
             "1/(1 + x^2)": ((arb.pi() / 2).sqrt() * half.exp() * acb(half.sqrt()).erfc()).real,
         }
         for text, mean in means.items():
-            model = piecewise_model(read(text), 1, bits)
+            model = piecewise_model(as_expression(text), 1, bits)
             assert (
                 abs(hermite_coefficients(model, 0)[0] - mean) < model.distance < 2.0 ** (9 - bits)
             )
@@ -83,7 +83,7 @@ def test_the_distance_covers_the_error_of_the_mean(bits):
 
 @pytest.mark.parametrize("text", ["sigmoid(5x)", "|x - tanh x|", "cbrt(x - 0.3)", "sin(x)/x"])
 def test_the_distance_covers_a_coarse_models_error(text):
-    f = read(text)
+    f = as_expression(text)
     model, points = piecewise_model(f, 1, 14), [arb((k + 0.5) / 64) for k in range(-400, 400)]
     with ctx.workprec(100):
         errors = [value_at(f, x) - (c := model.cell_at(x)).polynomial(x - c.center) for x in points]

@@ -8,8 +8,9 @@ from harness.bench import Answer, Problem, Solver, Suite, speedup, target
 from harness.bench.suites.approximation.peers import with_cvxpy, with_linprog
 from harness.bench.suites.approximation.problems import FULL, PIECEWISE_LINEAR, Task, problems
 from harness.bench.suites.approximation.scoring import score
-from harness.formulas.reader import read
 from harness.gaussian import BestApproximation, best_approximation
+from harness.gaussian.approximation.model.cells import forget_models
+from harness.gaussian.functions.inputs import read_function
 from harness.results import BenchRow, BenchTarget
 
 OURS, CERTIFIED, BATCH = "lemma-harness", "lemma-harness, certified", "lemma-harness, all cases"
@@ -27,8 +28,8 @@ optimum. A peer is right within 1e-2, and our solver within 1e-9."""
 
 
 def solve(task: Task, certify: bool) -> Answer:
-    # Reading the text anew keeps the function's model out of the cache.
-    best = best_approximation(read(task.shape.text), task.degree, certify=certify)
+    forget_models()  # every round pays for reading and modelling the function
+    best = best_approximation(read_function(task.shape.text), task.degree, certify=certify)
     return Answer(best, claimed_optimal=best.certified if certify else None)
 
 

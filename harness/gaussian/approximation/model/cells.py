@@ -91,6 +91,11 @@ def piecewise_model(f: Expression, norm: int, bits: int) -> Model:
     return Model(tuple(cells), distance, scale, bits, tuple(cell.polynomial for cell in formulas))
 
 
+def forget_models() -> None:
+    piecewise_model.cache_clear()
+    _scale.cache_clear()
+
+
 def greatest_density(a: arb, b: arb) -> arb:
     """The maximum of φ between two exact points, in either order."""
     return ball_density(arb(0) if a * b <= 0 else min(abs(a), abs(b)))

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from flint import arb, ctx
 
-from harness.formulas.expression import Expression, apply, number
+from harness.formulas.expression import Expression, apply, fold, number
 from harness.formulas.ranges import Interval, around, value_at, value_range
+from harness.formulas.roots import real_roots
 from harness.formulas.series import taylor
 
 MAX_PIECES = 20_000
@@ -56,7 +57,11 @@ def _given_first(f: Expression, domain: Interval, u: Expression) -> list[Piece]:
     second = pieces(f.args[1], domain)
     if f.op == "max":
         return _each(second, lambda part, v: _by_sign(u - v, part, u, v))
-    return _each(second, lambda part, v: [Piece(part, apply(f.op, u, v))])
+    return _each(second, lambda part, v: [Piece(part, _multiplied_out(f.op, u, v))])
+
+
+def _multiplied_out(op: str, u: Expression, v: Expression) -> Expression:
+    return fold(op, u, v, expand=True) or apply(op, u, v)
 
 
 def _by_sign(
@@ -111,9 +116,7 @@ def zeros(u: Expression, domain: Interval) -> list[Interval]:
         return []
     if u.op != "polynomial":
         return list(_isolated_zeros(u, domain))
-    if u.polynomial.degree() == 1:
-        return [around(arb(-u.polynomial[0] / u.polynomial[1]))]
-    return [around(root.real) for root, _ in u.polynomial.complex_roots() if root.imag.contains(0)]
+    return [around(root) for root in real_roots(u.polynomial)]
 
 
 def _isolated_zeros(u: Expression, domain: Interval) -> Iterator[Interval]:

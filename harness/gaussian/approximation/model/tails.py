@@ -9,7 +9,7 @@ from harness.formulas.expression import Expression
 from harness.formulas.ranges import (
     INFINITY,
     Interval,
-    branches,
+    Ranges,
     value_at,
     value_range,
 )
@@ -77,7 +77,7 @@ def _growth(f: Expression, tail: Interval, start: arb) -> Growth:
         degree = f.polynomial.degree()
         terms = enumerate(f.polynomial.coeffs())
         return Growth(sum(abs(c) * start ** (k - degree) for k, c in terms), arb(degree), zero)
-    args = branches(f, tail) if f.op == "where" else f.args
+    args = Ranges(tail).branches(f) if f.op == "where" else f.args
     bounds = [_growth(arg, tail, start) for arg in args]
     factors, powers, rates = zip(*bounds, strict=True)
     u = bounds[0]

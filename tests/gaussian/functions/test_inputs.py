@@ -5,7 +5,6 @@ from flint import arb, ctx, fmpq
 from scipy.special import erf, expit, ndtr
 
 from harness.formulas.ranges import value_at
-from harness.formulas.reader import read
 from harness.gaussian.functions.inputs import as_expression
 
 x = np.array([-3.7, -1.1, -0.3, 0.2, 0.9, 2.6, 6.5])
@@ -77,8 +76,8 @@ def test_sympy_expressions_and_their_printed_forms():
 
 
 def test_decimals_are_exact():
-    assert read("0.1 + 0.2 - 0.3").rational == 0
-    assert read("1e-30").rational == fmpq(1, 10**30)
+    assert as_expression("0.1 + 0.2 - 0.3").rational == 0
+    assert as_expression("1e-30").rational == fmpq(1, 10**30)
     assert as_expression(sympy.Float(0.7)).rational == fmpq(7, 10)
 
 
@@ -107,12 +106,12 @@ def test_decimals_are_exact():
 )
 def test_bad_text_names_its_cause(text, cause):
     with pytest.raises(ValueError, match=cause):
-        read(text)
+        as_expression(text)
 
 
 def test_text_is_never_run_as_python(tmp_path):
     mark = tmp_path / "mark"
     for text in f"open({str(mark)!r}, 'w')", "__import__('math').pi", "x.real", "(lambda: 1)()":
-        with pytest.raises(ValueError, match="unknown name"):
-            read(text)
+        with pytest.raises(ValueError, match=r"unknown name|expected"):
+            as_expression(text)
     assert not mark.exists()

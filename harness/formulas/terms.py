@@ -1,0 +1,106 @@
+"""A formula as it was written, which can be printed again, and its meaning as an expression."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import pairwise
+
+from harness.formulas import vocabulary
+from harness.formulas.expression import (
+    ZERO,
+    Expression,
+    TooLarge,
+    apply,
+    combined,
+    number,
+    variable,
+)
+
+MAX_POWER = 10_000
+RANGED = ("sum", "prod")
+
+
+@dataclass(frozen=True)
+class Term:
+    """`op` is the name of a function, or one of these:
+
+    | `op` | `text` | `args` |
+    |---|---|---|
+    | `number`, `variable`, `constant` | a decimal, or a name | |
+    | `+`, `*` | | two or more |
+    | `-` | | one |
+    | `/`, `^` | | two |
+    | `chain` | its signs, as in `< <=` | what they compare |
+    | `sum`, `prod` | | the term, its variable, and the two ends |
+    """
+
+    op: str
+    args: tuple[Term, ...] = ()
+    text: str = ""
+
+    @property
+    def variables(self) -> frozenset[str]:
+        """The free ones."""
+        if self.op == "variable":
+            return frozenset([self.text])
+        scopes = [arg.variables for arg in self.args]
+        if self.op in RANGED:
+            scopes[:2] = [scopes[0] - scopes[1]]
+        return frozenset().union(*scopes)
+
+    @property
+    def is_condition(self) -> bool:
+        return self.op in ("chain", "and", "or", "not")
+
+    def links(self) -> Iterator[Term]:
+        """The comparisons of a chain, one by one."""
+        for sign, sides in zip(self.text.split(), pairwise(self.args), strict=True):
+            yield Term("chain", sides, sign)
+
+    def parts(self) -> Iterator[Term]:
+        yield self
+        for arg in self.args:
+            yield from arg.parts()
+
+
+def whole(n: int) -> Term:
+    return Term("number", text=str(n)) if n >= 0 else Term("-", (whole(-n),))
+
+
+def compared(left: Term, sign: str, right: Term) -> Term:
+    return Term("chain", (left, right), sign)
+
+
+def meaning(term: Term) -> Expression:
+    """Decimals are exact, and a condition is 1 where it holds and 0 elsewhere."""
+    args = [meaning(arg) for arg in term.args]
+    match term.op:
+        case "number":
+            return number(Fraction(term.text))
+        case "variable":
+            return variable(term.text)
+        case "constant":
+            return vocabulary.CONSTANTS[term.text]
+        case "+" | "*":
+            return combined("add" if term.op == "+" else "mul", args)
+        case "-":
+            return -args[0]
+        case "/" if args[1] is ZERO:
+            raise ValueError("the expression divides by zero")
+        case "/":
+            return args[0] / args[1]
+        case "^":
+            power = args[0] ** args[1]
+            if power.op == "power" and abs(args[1].rational or 0) > MAX_POWER:
+                raise TooLarge(f"an exponent is above the limit of {MAX_POWER}")
+            return power
+        case "chain":
+            links = zip(term.text.split(), pairwise(args), strict=True)
+            return vocabulary.all_of(*(vocabulary.COMPARISONS[sign](*s) for sign, s in links))
+        case "sum" | "prod":
+            return apply(term.op, args[0], *args[2:], name=term.args[1].text)
+        case "piecewise":
+            return vocabulary.piecewise(*zip(args[::2], args[1::2], strict=True))
+    return vocabulary.call(term.op, *args)

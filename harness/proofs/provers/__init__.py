@@ -1,0 +1,1 @@
+"""Searches for certificates. Nothing here is trusted."""

@@ -1,0 +1,6 @@
+"""Rules for analytic goals."""
+
+from collections.abc import Callable
+from typing import Any
+
+RULES: list[Callable[..., Any]] = []

@@ -1,0 +1,1 @@
+"""A formula with hypotheses as a check, and best constants."""

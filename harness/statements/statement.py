@@ -1,0 +1,88 @@
+"""A statement: comparisons that hold wherever some hypotheses do."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from harness.formulas.printing import Notation, printed
+from harness.formulas.terms import RANGED, Term, meaning
+from harness.proofs.goal import Condition, Goal
+
+
+@dataclass(frozen=True)
+class Statement:
+    conclusion: Term
+    hypotheses: tuple[Term, ...] = ()  # each is one comparison, or an `or` or `not` of several
+    declared_integers: tuple[str, ...] = ()
+
+    @cached_property
+    def variables(self) -> list[str]:
+        return sorted(self.conclusion.variables.union(*(h.variables for h in self.hypotheses)))
+
+    @cached_property
+    def integers(self) -> frozenset[str]:
+        """A variable that ends a sum is an integer, or the sum would not be defined."""
+        terms = (part for term in (self.conclusion, *self.hypotheses) for part in term.parts())
+        ends = [end for term in terms if term.op in RANGED for end in term.args[2:]]
+        shifts = [f for f in map(meaning, ends) if f.op == "polynomial" and f.varies]
+        implied = [f.name for f in shifts if (f - meaning(_named(f.name))).integer is not None]
+        return frozenset([*self.declared_integers, *implied]) & frozenset(self.variables)
+
+    @cached_property
+    def comparisons(self) -> list[Term]:
+        """The parts of the conclusion, each of which must hold."""
+        return list(conjuncts(self.conclusion))
+
+    @cached_property
+    def goals(self) -> list[Goal]:
+        """One for each comparison."""
+        hypotheses = tuple(map(condition, self.hypotheses))
+        return [_goal(term, hypotheses, self.integers) for term in self.comparisons]
+
+    def given(self, notation: Notation = "unicode") -> list[str]:
+        names = (printed(_named(name), notation) for name in self.declared_integers)
+        forms = {"plain": "{} integer", "unicode": "{} ∈ ℤ", "latex": r"{} \in \mathbb{{Z}}"}
+        return [
+            *map(forms[notation].format, names),
+            *(printed(h, notation) for h in self.hypotheses),
+        ]
+
+    def __str__(self) -> str:
+        given = ", ".join(self.given())
+        return printed(self.conclusion) + f" for {given}" * bool(given)
+
+    def latex(self) -> str:
+        """Text, with LaTeX between dollar signs."""
+        given = ", ".join(f"${text}$" for text in self.given("latex"))
+        return f"${printed(self.conclusion, 'latex')}$" + f" for {given}" * bool(given) + "."
+
+
+def _named(name: str) -> Term:
+    return Term("variable", text=name)
+
+
+def conjuncts(term: Term) -> Iterator[Term]:
+    if term.op == "and":
+        yield from (part for arg in term.args for part in conjuncts(arg))
+    else:
+        yield from term.links() if term.op == "chain" else [term]
+
+
+def condition(term: Term) -> Condition:
+    if term.op == "chain" and len(term.args) == 2:
+        left, right = map(meaning, term.args)
+        if term.text in ("<", "<="):
+            return Condition(right - left, ">" if term.text == "<" else ">=")
+        return Condition(left - right, term.text)  # type: ignore[arg-type]
+    if term.op == "not":
+        return condition(term.args[0]).negated()
+    if term.op == "or" and all(arg.text == "=" for arg in term.args):
+        return Condition(math.prod(condition(arg).expression for arg in term.args), "=")
+    return Condition(meaning(term), ">")
+
+
+def _goal(term: Term, hypotheses: tuple[Condition, ...], integers: frozenset[str]) -> Goal:
+    """A or B is B where A fails."""
+    *others, last = term.args if term.op == "or" else [term]
+    return Goal(condition(last), (*hypotheses, *(condition(t).negated() for t in others)), integers)
