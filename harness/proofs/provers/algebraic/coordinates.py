@@ -1,0 +1,110 @@
+"""Changes of variable that make the region an orthant, and radicals polynomial."""
+
+from itertools import combinations, islice
+from math import gcd, lcm
+
+from flint import fmpq_mat
+
+from harness.proofs.certificate import Step
+from harness.proofs.provers.algebraic.moves import (
+    Tactic,
+    equations,
+    inequalities,
+    is_coordinate,
+    move,
+)
+from harness.proofs.provers.attempt import Budget
+from harness.proofs.rules.algebraic import reductions
+from harness.proofs.rules.algebraic.cells import is_linear
+from harness.proofs.rules.algebraic.definitions import Radical, reach
+from harness.proofs.rules.algebraic.polynomials import Polynomial, coefficients, degree, variables
+from harness.proofs.rules.algebraic.signs import (
+    ANY,
+    NEGATIVE,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    POSITIVE,
+    ZERO,
+    evident,
+)
+from harness.proofs.rules.algebraic.system import System
+
+MOST_CORNERS = 40
+
+
+def without_monomial_radicals(system: System, then: Tactic) -> Tactic | None:
+    exponents: dict[int, int] = {}
+    for r in system.definitions:
+        if isinstance(r, Radical) and len(r.top) == len(r.bottom) == 1:
+            powers = {v: abs(degree(r.top, v) - degree(r.bottom, v)) for v in variables(*r.parts)}
+            needed = {v: r.index // gcd(n, r.index) for v, n in powers.items() if n % r.index}
+            if all(v in system.free and system.variable_signs[v] <= NONNEGATIVE for v in needed):
+                exponents |= {v: lcm(k, exponents.get(v, 1)) for v, k in needed.items()}
+    return move(reductions.power_coordinates, exponents, then=then) if exponents else None
+
+
+def towards_orthant(system: System, then: Tactic) -> Tactic | None:
+    for v in system.free:
+        if system.variable_signs[v] <= NONPOSITIVE:
+            return move(reductions.affine_coordinates, {v: -system.ring.gen(v)}, then=then)
+    sides = [k for k in inequalities(system)[:-1] if len(system.constraints[k].powers) == 1]
+    if all(is_coordinate(system.constraints[k]) for k in sides):
+        return None
+    linear = [system.oriented(k) for k in sides if is_linear(system, system.constraints[k])]
+    if images := _corner(system, linear):
+        return move(reductions.affine_coordinates, images, then=then)
+    bounds = [system.oriented(k) for k in sides if not is_coordinate(system.constraints[k])]
+    options = [option for g in bounds for v in system.free if (option := _ratio(system, g, v))]
+    if not options:
+        return None
+    _, v, top, bottom = min(options, key=lambda option: option[0])
+    size = system.ring.nvars()
+
+    def solved(case: System, budget: Budget) -> Step:
+        for k in equations(case):
+            if case.ring.nvars() > size and {v, size} <= variables(*case.constraints[k].factors):
+                return move(reductions.solve_linear, k, v, then=then)(case, budget)
+        return then(case, budget)
+
+    return move(reductions.name_ratio, top, bottom, then=solved)
+
+
+def _corner(system: System, linear: list[Polynomial]) -> dict[int, Polynomial] | None:
+    """Coordinates that are some of the linear forms, and show the others to be ≥ 0."""
+    space, origin = sorted(variables(*linear)), [0] * system.ring.nvars()
+    if all(len(g) == 1 for g in linear):
+        return None
+    gens, signs = system.ring.gens(), [NONNEGATIVE] * len(origin)
+    for chosen in islice(combinations(linear[::-1], len(space)), MOST_CORNERS):
+        system.spend(0.1 + len(space) ** 2 / 100)
+        slopes = fmpq_mat([[g.derivative(v)(*origin) for v in space] for g in chosen])
+        if slopes.det() == 0:
+            continue
+        shifted = [gens[v] - g(*origin) for v, g in zip(space, chosen, strict=True)]
+        rows = (zip(row, shifted, strict=True) for row in slopes.inv().tolist())
+        images = {v: sum(c * y for c, y in row) for v, row in zip(space, rows, strict=True)}
+        each = [images.get(v, x) for v, x in enumerate(gens)]
+        if all(evident(g.compose(*each), signs) <= NONNEGATIVE for g in linear):
+            return images
+    return None
+
+
+def _ratio(
+    system: System, g: Polynomial, v: int
+) -> tuple[tuple[int, int], int, Polynomial, Polynomial] | None:
+    """A coordinate to take the place of x, after which ax + b ≥ 0 is evident. Lower is better."""
+    if degree(g, v) != 1:
+        return None
+    b, a = coefficients(g, v)
+    if v in reach(system.definitions, a, b):
+        return None
+    slope, rest = (evident(p, system.variable_signs) for p in (a, b))
+    if slope not in (POSITIVE, NEGATIVE):
+        return None
+    if system.variable_signs[v] | ZERO == ANY:
+        return (1, len(g)), v, g, g**0
+    if slope == POSITIVE and rest <= NONPOSITIVE:
+        return (0, len(g)), v, g, g**0
+    if slope == NEGATIVE and rest <= NONNEGATIVE:
+        return (2, len(g)), v, -a * system.ring.gen(v), g
+    return None

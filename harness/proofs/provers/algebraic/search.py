@@ -1,0 +1,170 @@
+"""The order in which reductions and methods are tried on a system."""
+
+from collections.abc import Iterator
+
+from harness.proofs.certificate import Rejected, Step, require
+from harness.proofs.provers.algebraic.coordinates import towards_orthant, without_monomial_radicals
+from harness.proofs.provers.algebraic.equations import eliminations
+from harness.proofs.provers.algebraic.moves import (
+    Tactic,
+    equations,
+    first,
+    inequalities,
+    lossy,
+    metered,
+    move,
+    size,
+)
+from harness.proofs.provers.algebraic.sampling import by_cells, by_line
+from harness.proofs.provers.algebraic.squares import by_completing_squares, by_squares
+from harness.proofs.provers.algebraic.tangents import by_tangents
+from harness.proofs.provers.attempt import Budget, Exhausted
+from harness.proofs.rules.algebraic import reductions
+from harness.proofs.rules.algebraic.cells import is_linear
+from harness.proofs.rules.algebraic.definitions import Radical, free_variables
+from harness.proofs.rules.algebraic.differences import difference_substitution
+from harness.proofs.rules.algebraic.polynomials import Polynomial, factored, variables
+from harness.proofs.rules.algebraic.radicals import raise_to_power
+from harness.proofs.rules.algebraic.signs import ANY, NONNEGATIVE, NONZERO, ZERO
+from harness.proofs.rules.algebraic.simplification import exact_roots
+from harness.proofs.rules.algebraic.symmetry import orbit
+from harness.proofs.rules.algebraic.system import System
+
+DEPTH = 12
+GLANCE = 25  # units for a method that is either quick or best left until later
+
+Ways = Iterator[tuple[Tactic, float]]
+
+
+def refute_as_given(system: System, budget: Budget) -> Step:
+    """Sums of squares take the constraints as they are, which reductions may make harder."""
+    ways = [(refute, 0.75 * budget.left), (by_squares(refute), budget.left)]
+    return first(system, budget, ways) if len(system.free) > 1 else refute(system, budget)
+
+
+def refute(system: System, budget: Budget) -> Step:
+    budget.spend(0.2)
+    return first(system, budget, _ways(metered(system, budget), budget))
+
+
+def _ways(system: System, budget: Budget) -> Ways:
+    switches = _switches(system)
+    if len(system.free) <= 1:
+        yield by_line, GLANCE if switches else budget.left
+        if not switches:
+            return
+    elif not switches:
+        yield by_completing_squares(refute), budget.left
+    if switches and (len(system.free) <= 1 or switches[0].total_degree() == 1):
+        yield move(reductions.by_sign, switches[0], NONNEGATIVE, then=refute), budget.left
+    elif equations(system):
+        options = list(eliminations(system, refute))
+        for count, tactic in enumerate(options, 1):
+            yield tactic, budget.left * (1 if count == len(options) else 0.7)
+    elif switches:
+        yield by_cells(refute), budget.left / 3
+        yield move(reductions.by_sign, switches[0], NONNEGATIVE, then=refute), budget.left
+    elif all(is_linear(system, system.constraints[k]) for k in inequalities(system)):
+        cells = by_cells(refute)
+        yield from [(cells, 4 * GLANCE), (by_squares(refute), budget.left), (cells, budget.left)]
+    elif change := without_monomial_radicals(system, refute) or towards_orthant(system, refute):
+        yield change, budget.left * 0.8
+        yield by_cells(refute), budget.left
+    else:
+        yield _with_signs_of_factors, budget.left
+
+
+def _switches(system: System) -> list[Polynomial]:
+    """The factors inside absolute values whose signs are not known, innermost first."""
+    roots = (exact_roots(system, r) for r in system.definitions if isinstance(r, Radical))
+    factors = (
+        f for pair in roots for p in pair or () for f, n in factored(p, system.spend)[1] if n % 2
+    )
+    return [f for f in factors if system.signs_of(f) >= NONZERO]
+
+
+def _with_signs_of_factors(system: System, budget: Budget) -> Step:
+    """Shows first that a small factor of the goal, such as a denominator, has one sign."""
+    order = inequalities(system)
+    powers = sorted(system.constraints[order[-1]].powers, key=lambda power: len(power[0]))
+    for f in (f for f, n in powers[:-1] if n % 2 and len(f) > 2):
+        if system.signs_of(f) >= NONZERO:
+            for signs in (NONNEGATIVE, ANY - NONNEGATIVE | ZERO):
+                try:
+                    return _given_sign(system, budget, f, signs)
+                except _Unsigned:
+                    continue
+    return first(system, budget, _methods(system, budget))
+
+
+class _Unsigned(Exception):
+    """A factor has not been shown to keep its sign."""
+
+
+def _given_sign(system: System, budget: Budget, f: Polynomial, signs: frozenset[int]) -> Step:
+    *expected, other = reductions.by_sign(system, f, signs) or [system]
+    goal = system.constraints[inequalities(system)[-1]]
+    small = size(goal) - max(map(len, goal.factors))
+    kept = tuple(
+        k
+        for k in inequalities(other)
+        if size(other.constraints[k]) <= max(small, 2 * len(f))
+        and len(other.constraints[k].powers) == 1
+    )
+    try:
+        require(len(expected) == 1, "a case is plain")
+        aside = lossy(move(reductions.keep_constraints, kept, then=refute))
+        impossible = aside(other, budget.share(GLANCE))
+    except (Rejected, Exhausted):
+        raise _Unsigned from None
+    premises = _with_signs_of_factors(metered(expected[0], budget), budget), impossible
+    return Step(reductions.by_sign.__name__, (f, signs), premises)
+
+
+def _methods(system: System, budget: Budget) -> Ways:
+    goal = system.constraints[inequalities(system)[-1]]
+    radicals = variables(*goal.factors) & system.defined
+    cells = [by_cells(refute)]
+    if _is_symmetric(system):
+        cells.append(by_cells(refute, symmetric=True))
+    yield _by_differences, GLANCE
+    yield from ((tactic, 2 * GLANCE) for tactic in cells)
+    if len(radicals) == 1:
+        yield (
+            move(raise_to_power, inequalities(system)[-1], *radicals, then=refute),
+            budget.left / 2,
+        )
+    yield _by_differences, budget.left / 20
+    yield from ((tactic, budget.left / 6) for tactic in cells[::-1])
+    if radicals:
+        yield by_tangents(refute), budget.left / 2
+    yield by_squares(refute), budget.left / 2
+    yield _by_differences, budget.left / 3
+    yield from ((tactic, budget.left) for tactic in cells[::-1])
+    if unsigned := [v for v in system.free if system.variable_signs[v] >= NONZERO]:
+        yield (
+            move(reductions.by_sign, system.ring.gen(unsigned[0]), NONNEGATIVE, then=refute),
+            budget.left,
+        )
+
+
+def _by_differences(system: System, budget: Budget) -> Step:
+    position = inequalities(system)[-1]
+    require(
+        variables(*system.constraints[position].factors).isdisjoint(system.defined),
+        "it has radicals",
+    )
+    return move(difference_substitution, position, DEPTH, then=None)(system, budget)
+
+
+def _is_symmetric(system: System) -> bool:
+    """Whether the goal, or at least the set of its radicands, looks so in 3 or 4 variables."""
+    goal = system.constraints[inequalities(system)[-1]]
+    space = sorted(free_variables(system.definitions, *goal.factors))
+    if len(space) not in (3, 4):
+        return False
+    shown = [r.top for r in system.definitions if isinstance(r, Radical)] + [
+        max(goal.factors, key=len)
+    ]
+    shown = [p for p in shown if variables(p).isdisjoint(system.defined)]
+    return all(q in shown or -q in shown for p in shown for q in orbit(p, space))

@@ -1,0 +1,202 @@
+"""What is done to every system that a rule leaves. It keeps each solution."""
+
+from dataclasses import replace
+
+from flint import fmpq
+
+from harness.proofs.rules.algebraic.definitions import Radical, free_variables, reduced
+from harness.proofs.rules.algebraic.points import Point
+from harness.proofs.rules.algebraic.polynomials import Polynomial, expanded, factored, variables
+from harness.proofs.rules.algebraic.signs import (
+    ANY,
+    NONNEGATIVE,
+    NONPOSITIVE,
+    NONZERO,
+    ZERO,
+    Signs,
+    evident,
+    of_product,
+    times,
+)
+from harness.proofs.rules.algebraic.system import Constraint, System, constraint
+
+
+class _Absurd(Exception):
+    """The constraints contradict one another."""
+
+
+def unsettled(*cases: System) -> list[System]:
+    """The cases, simplified, but for those that are plainly contradictory."""
+    left = []
+    for system in cases:
+        try:
+            left.append(_simplified(system))
+        except _Absurd:
+            continue
+    return left
+
+
+def _simplified(system: System) -> System:
+    while True:
+        system.spend(0.1 + 0.05 * len(system.constraints))
+        system = _Facts(system).propagated()
+        simpler = _without_a_radical(system) or _with_lower_powers(system)
+        if simpler is None:
+            return system
+        system = simpler
+
+
+def _with_lower_powers(system: System) -> System | None:
+    """Replaces rᵏ by its value. A quotient has the sign of the product."""
+    constraints = list(system.constraints)
+    for position, c in enumerate(constraints if system.definitions else []):
+        powers = []
+        for f, n in c.powers:
+            lower, divisors = reduced(f, system.definitions, system.spend)
+            powers += [(lower, n), *((d, m * n % 2) for d, m in divisors)]
+        if tuple(powers) != c.powers:
+            constraints[position] = constraint(powers, c.signs, system.spend)
+    changed = replace(system, constraints=tuple(constraints))
+    return None if changed.constraints == system.constraints else changed
+
+
+def _without_a_radical(system: System) -> System | None:
+    """Replaces a radical that repeats an earlier one, or whose root can be taken."""
+    radicals = [d for d in system.definitions if isinstance(d, Radical)]
+    for count, r in enumerate(radicals):
+        value = _rational_value(system, r)
+        for s in radicals[:count]:
+            if not value and s.index == r.index and s.top * r.bottom == r.top * s.bottom:
+                value = system.ring.gen(s.variable), system.ring.constant(1)
+        if value:
+            others = tuple(d for d in system.definitions if d is not r)
+            rest = replace(system.given_domain(r), definitions=others)
+            return rest.with_ratio(r.variable, *value)
+    return None
+
+
+def exact_roots(system: System, r: Radical) -> tuple[Polynomial, Polynomial] | None:
+    """Polynomials u and w with r = |u/w|, if the radicand is a kth power up to its sign."""
+    if not (r.top and r.bottom):
+        return None
+    (a, above), (b, below) = (factored(p, system.spend) for p in r.parts)
+    ratio, k = abs(a / b), r.index
+    scale = fmpq(ratio.p.root(k), ratio.q.root(k))
+    if scale**k != ratio or any(n % k for _, n in above + below):
+        return None
+    u, w = (
+        expanded([(f, n // k) for f, n in powers], system.ring, system.spend)
+        for powers in (above, below)
+    )
+    return scale * u, w
+
+
+def _rational_value(system: System, r: Radical) -> tuple[Polynomial, Polynomial] | None:
+    if system.signs_of(r.top) == ZERO:
+        return system.ring.constant(0), system.ring.constant(1)
+    if roots := exact_roots(system, r):
+        u, w = roots
+        signs = of_product([(system.signs_of(u), 1), (system.signs_of(w), 1)])
+        if signs <= NONNEGATIVE or signs <= NONPOSITIVE:
+            return (u if signs <= NONNEGATIVE else -u), w
+    return None
+
+
+class _Facts:
+    """What is known of the sign of each irreducible factor. It only ever narrows."""
+
+    def __init__(self, system: System) -> None:
+        self.system, self.changed = system, True
+        self.factors: list[Polynomial] = list(system.ring.gens())
+        self.signs: list[Signs] = [ANY] * len(self.factors)
+        self.variable_count = len(self.factors)
+        self.constants = Point({}, system.definitions, system.spend)
+
+    def propagated(self) -> System:
+        products = list(self.system.constraints)
+        while self.changed:
+            self.changed = False
+            products = [left for c in products for left in self._used(c)]
+            for position in range(self.variable_count, len(self.factors)):
+                self._narrow(position, self._evident(position))
+                products += [p for c in self._vanishing_terms(position) for p in self._used(c)]
+            for r in self.system.definitions:
+                if isinstance(r, Radical) and 0 not in self._known(r.top):
+                    self._narrow(r.variable, NONZERO)
+        facts = [
+            Constraint(((f, 1),), signs)
+            for position, (f, signs) in enumerate(zip(self.factors, self.signs, strict=True))
+            if signs != ANY and (position < self.variable_count or not self._is_implied(position))
+        ]
+        distinct = [c for k, c in enumerate(products) if c not in products[:k]]
+        return replace(self.system, constraints=(*facts, *distinct))
+
+    def _position(self, f: Polynomial) -> int:
+        if f not in self.factors:
+            self.factors.append(f)
+            self.signs.append(ANY)
+        position = self.factors.index(f)
+        if self._is_constant(f) and (found := self.constants.sign(f)) is not None:
+            self._narrow(position, frozenset({found}))
+        return position
+
+    def _is_constant(self, f: Polynomial) -> bool:
+        definitions = self.system.definitions
+        return bool(definitions) and not free_variables(definitions, f)
+
+    def _is_implied(self, position: int) -> bool:
+        f = self.factors[position]
+        if self._is_constant(f) and self.constants.sign(f) is not None:
+            return True
+        return self._evident(position) <= self.signs[position]
+
+    def _evident(self, position: int) -> Signs:
+        return evident(self.factors[position], self.signs[: self.variable_count])
+
+    def _known(self, p: Polynomial) -> Signs:
+        constant, powers = factored(p, self.system.spend)
+        signs = of_product((self.signs[self._position(f)], n) for f, n in powers)
+        return times(signs, (constant > 0) - (constant < 0))
+
+    def _narrow(self, position: int, signs: Signs) -> None:
+        if not self.signs[position] <= signs:
+            self.signs[position] &= signs
+            self.changed = True
+        if not self.signs[position]:
+            raise _Absurd
+
+    def _used(self, c: Constraint) -> list[Constraint]:
+        """Learns from a constraint, and gives what remains of it."""
+        exponents: dict[int, int] = {}
+        for f, n in c.powers:
+            position = self._position(f)
+            exponents[position] = 2 - (exponents.get(position, 0) + n) % 2
+            if c.is_strict:
+                self._narrow(position, NONZERO)
+        possible = of_product((self.signs[position], n) for position, n in exponents.items())
+        if not possible & c.signs:
+            raise _Absurd
+        if possible <= c.signs:
+            return []
+        signs, left = c.signs, []
+        for position, n in exponents.items():
+            own = of_product([(self.signs[position], n)])
+            if len(own) == 1:  # not 0, or the product would have been settled
+                signs = times(signs, min(own))
+            else:
+                left.append((position, n))
+        if len(left) == 1:
+            position, n = left[0]
+            self._narrow(position, frozenset(s for s in ANY if s**n in signs))
+            return []
+        if len(possible & c.signs) == 1 and 0 in possible & c.signs:
+            signs = ZERO
+        return [Constraint(tuple((self.factors[position], n) for position, n in left), signs)]
+
+    def _vanishing_terms(self, position: int) -> list[Constraint]:
+        """Terms of one sign that add up to 0 are each 0."""
+        f, gens = self.factors[position], self.system.ring.gens()
+        if self.signs[position] != ZERO or self._evident(position) == ANY:
+            return []
+        terms = (self.system.ring.term(exp_vec=monomial) for monomial in f.monoms())
+        return [Constraint(tuple((gens[v], 1) for v in sorted(variables(t))), ZERO) for t in terms]
