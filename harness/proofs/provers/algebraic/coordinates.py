@@ -2,10 +2,12 @@
 
 from itertools import combinations, islice
 from math import gcd, lcm
+from random import Random
 
 from flint import fmpq_mat
 
 from harness.proofs.certificate import Step
+from harness.proofs.provers.algebraic.gram import kernel
 from harness.proofs.provers.algebraic.moves import (
     Tactic,
     equations,
@@ -32,7 +34,34 @@ from harness.proofs.rules.algebraic.system import System
 MOST_CORNERS = 40
 
 
-def without_monomial_radicals(system: System, then: Tactic) -> Tactic | None:
+def simpler_coordinates(system: System, then: Tactic) -> Tactic | None:
+    changes = (_without_monomial_radicals, _towards_orthant, _without_a_direction)
+    return next(filter(None, (change(system, then) for change in changes)), None)
+
+
+def _without_a_direction(system: System, then: Tactic) -> Tactic | None:
+    """If nothing changes along some direction, as when only x − y appears, one variable can go."""
+    space = [v for v in system.free if system.variable_signs[v] == ANY]
+    if len(space) < 2 or len(system.free) < 3:
+        return None
+    shown = [f for c in system.constraints for f in c.factors]
+    shown += [part for d in system.definitions for part in d.parts]
+    system.spend(len(space) ** 2 * sum(0.005 + len(p) / 5000 for p in shown))
+    slopes, random = [[p.derivative(v) for v in space] for p in shown if len(p) > 1], Random(0)
+    points = [[random.randrange(1000) for _ in range(system.ring.nvars())] for _ in space]
+    rows = [[slope(*point) for slope in row] for row in slopes for point in points]
+    for direction in kernel(fmpq_mat(rows))[:1] if rows else ():
+        moved = {v: c for v, c in zip(space, direction, strict=True) if c}
+        if len(moved) > 1:
+            last = system.ring.gen(max(moved))
+            images = {v: system.ring.gen(v) + c * last for v, c in moved.items()} | {
+                max(moved): last
+            }
+            return move(reductions.affine_coordinates, images, then=then)
+    return None
+
+
+def _without_monomial_radicals(system: System, then: Tactic) -> Tactic | None:
     exponents: dict[int, int] = {}
     for r in system.definitions:
         if isinstance(r, Radical) and len(r.top) == len(r.bottom) == 1:
@@ -43,7 +72,7 @@ def without_monomial_radicals(system: System, then: Tactic) -> Tactic | None:
     return move(reductions.power_coordinates, exponents, then=then) if exponents else None
 
 
-def towards_orthant(system: System, then: Tactic) -> Tactic | None:
+def _towards_orthant(system: System, then: Tactic) -> Tactic | None:
     for v in system.free:
         if system.variable_signs[v] <= NONPOSITIVE:
             return move(reductions.affine_coordinates, {v: -system.ring.gen(v)}, then=then)
@@ -72,7 +101,7 @@ def towards_orthant(system: System, then: Tactic) -> Tactic | None:
 def _corner(system: System, linear: list[Polynomial]) -> dict[int, Polynomial] | None:
     """Coordinates that are some of the linear forms, and show the others to be ≥ 0."""
     space, origin = sorted(variables(*linear)), [0] * system.ring.nvars()
-    if all(len(g) == 1 for g in linear):
+    if all(len(g) == 1 or evident(g, system.variable_signs) <= NONNEGATIVE for g in linear):
         return None
     gens, signs = system.ring.gens(), [NONNEGATIVE] * len(origin)
     for chosen in islice(combinations(linear[::-1], len(space)), MOST_CORNERS):

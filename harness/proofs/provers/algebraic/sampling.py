@@ -20,7 +20,7 @@ from harness.proofs.rules.algebraic.decomposition import Decomposition, Sample
 from harness.proofs.rules.algebraic.definitions import free_variables
 from harness.proofs.rules.algebraic.points import Coordinates, Point
 from harness.proofs.rules.algebraic.polynomials import variables
-from harness.proofs.rules.algebraic.reductions import by_sign
+from harness.proofs.rules.algebraic.reductions import by_sign, leave_boundary
 from harness.proofs.rules.algebraic.signs import NONNEGATIVE, NONZERO, ZERO
 from harness.proofs.rules.algebraic.system import System
 
@@ -78,6 +78,8 @@ def off_boundary(system: System, position: int, then: Tactic) -> Tactic:
     vanishing = [f for f in c.factors if 0 in system.signs_of(f)]
     if c.signs == ZERO or not vanishing:
         raise Rejected("an equation is in the way")
+    if len(c.powers) == 1 and c.factors[0].total_degree() > 1:
+        return move(leave_boundary, position, then=then)
     return move(by_sign, vanishing[0], NONZERO, then=then)
 
 

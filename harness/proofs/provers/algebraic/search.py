@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 
+from flint import fmpq
+
 from harness.proofs.certificate import Rejected, Step, require
-from harness.proofs.provers.algebraic.coordinates import towards_orthant, without_monomial_radicals
+from harness.proofs.provers.algebraic.coordinates import simpler_coordinates
 from harness.proofs.provers.algebraic.equations import eliminations
 from harness.proofs.provers.algebraic.moves import (
     Tactic,
     equations,
     first,
     inequalities,
+    is_coordinate,
     lossy,
     metered,
     move,
@@ -23,10 +26,9 @@ from harness.proofs.rules.algebraic import reductions
 from harness.proofs.rules.algebraic.cells import is_linear
 from harness.proofs.rules.algebraic.definitions import Radical, free_variables
 from harness.proofs.rules.algebraic.differences import difference_substitution
-from harness.proofs.rules.algebraic.polynomials import Polynomial, factored, variables
+from harness.proofs.rules.algebraic.polynomials import Polynomial, variables
 from harness.proofs.rules.algebraic.radicals import raise_to_power
 from harness.proofs.rules.algebraic.signs import ANY, NONNEGATIVE, NONZERO, ZERO
-from harness.proofs.rules.algebraic.simplification import exact_roots
 from harness.proofs.rules.algebraic.symmetry import orbit
 from harness.proofs.rules.algebraic.system import System
 
@@ -38,8 +40,12 @@ Ways = Iterator[tuple[Tactic, float]]
 
 def refute_as_given(system: System, budget: Budget) -> Step:
     """Sums of squares take the constraints as they are, which reductions may make harder."""
-    ways = [(refute, 0.75 * budget.left), (by_squares(refute), budget.left)]
-    return first(system, budget, ways) if len(system.free) > 1 else refute(system, budget)
+    if len(system.free) <= 1:
+        return refute(system, budget)
+    squares, ways = by_squares(refute), [(refute, 0.85 * budget.left)]
+    if budget.left > 60 * GLANCE and not all(map(is_coordinate, system.constraints[:-1])):
+        ways = [(refute, 10 * GLANCE), (squares, 10 * GLANCE), *ways]
+    return first(system, budget, [*ways, (squares, budget.left)])
 
 
 def refute(system: System, budget: Budget) -> Step:
@@ -59,6 +65,8 @@ def _ways(system: System, budget: Budget) -> Ways:
         yield move(reductions.by_sign, switches[0], NONNEGATIVE, then=refute), budget.left
     elif equations(system):
         options = list(eliminations(system, refute))
+        if len(options) > 1 and budget.left > 20 * GLANCE:
+            yield from ((tactic, 6 * GLANCE) for tactic in options)
         for count, tactic in enumerate(options, 1):
             yield tactic, budget.left * (1 if count == len(options) else 0.7)
     elif switches:
@@ -67,8 +75,8 @@ def _ways(system: System, budget: Budget) -> Ways:
     elif all(is_linear(system, system.constraints[k]) for k in inequalities(system)):
         cells = by_cells(refute)
         yield from [(cells, 4 * GLANCE), (by_squares(refute), budget.left), (cells, budget.left)]
-    elif change := without_monomial_radicals(system, refute) or towards_orthant(system, refute):
-        yield change, budget.left * 0.8
+    elif change := simpler_coordinates(system, refute):
+        yield change, budget.left
         yield by_cells(refute), budget.left
     else:
         yield _with_signs_of_factors, budget.left
@@ -76,11 +84,9 @@ def _ways(system: System, budget: Budget) -> Ways:
 
 def _switches(system: System) -> list[Polynomial]:
     """The factors inside absolute values whose signs are not known, innermost first."""
-    roots = (exact_roots(system, r) for r in system.definitions if isinstance(r, Radical))
-    factors = (
-        f for pair in roots for p in pair or () for f, n in factored(p, system.spend)[1] if n % 2
-    )
-    return [f for f in factors if system.signs_of(f) >= NONZERO]
+    roots = (r.exact_root for r in system.definitions if isinstance(r, Radical))
+    factors = (f for pair in roots for _, powers in pair or () for f, n in powers if n % 2)
+    return [f for f in factors if system.signs_of_factored((fmpq(1), ((f, 1),))) >= NONZERO]
 
 
 def _with_signs_of_factors(system: System, budget: Budget) -> Step:

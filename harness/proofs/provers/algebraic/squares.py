@@ -168,9 +168,11 @@ def _products(
 
 def _monomials(system: System, total: int, is_form: bool) -> list[Polynomial]:
     """Of this degree, or at most this degree. The constant comes last."""
+    system.spend(comb(len(system.free) + max(total, 0), len(system.free)) * (1 + abs(total)) / 1000)
     one = system.ring.constant(1)
     gens = [*map(system.ring.gen, system.free), *[one] * (not is_form)]
-    return [prod(chosen, start=one) for chosen in combinations_with_replacement(gens, total)]
+    choices = combinations_with_replacement(gens, total) if total >= 0 else ()
+    return [prod(chosen, start=one) for chosen in choices]
 
 
 def _zeros(

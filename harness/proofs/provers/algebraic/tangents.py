@@ -34,8 +34,8 @@ def _summands(system: System) -> list[Radical]:
     """The largest set of like radicals that stand in the goal with coefficients of one sign."""
     p, groups = system.oriented(inequalities(system)[-1]), dict[object, list[Radical]]()
     for r in system.definitions:
-        if isinstance(r, Radical) and degree(p, r.variable) == 1:
-            signs = system.signs_of(p.derivative(r.variable))
+        if isinstance(r, Radical) and degree(p, r.variable) > 0:
+            signs = system.signs_of(coefficients(p, r.variable)[-1])
             varies = free_variables(system.definitions, *r.parts)
             if varies and (signs <= NONNEGATIVE or signs <= NONPOSITIVE):
                 groups.setdefault((r.index, signs <= NONNEGATIVE), []).append(r)
@@ -43,16 +43,16 @@ def _summands(system: System) -> list[Radical]:
 
 
 def _means(system: System, radicals: list[Radical]) -> Iterator[Ratio]:
-    """The mean of the radicands for an upper bound, and their harmonic mean for a lower one."""
+    """The mean of the radicands, with the weights that Jensen's inequality gives them."""
     p = system.oriented(inequalities(system)[-1])
-    weights = [coefficients(p, r.variable)[1] for r in radicals]
+    weights = [coefficients(p, r.variable)[-1] for r in radicals]
     top, bottom = weights[0] * 0, weights[0] ** 0
     for weight, r in zip(weights, radicals, strict=True):
         top, bottom = top * r.bottom + weight * r.top * bottom, bottom * r.bottom
     if system.signs_of(weights[0]) <= NONNEGATIVE:
         yield _lowest_terms(top, bottom * sum(weights))
         return
-    # A term b·r is (bf)/r, and 1/r is convex in f.
+    # A term brᵉ is bf/rᵏ⁻ᵉ, and a negative power of f is convex.
     squares, below = top * 0, bottom**0
     for weight, r in zip(weights, radicals, strict=True):
         squares = squares * r.bottom**2 + weight * r.top**2 * below

@@ -20,6 +20,7 @@ from harness.proofs.rules.algebraic import (
 RULES: list[Callable[..., Any]] = [
     translation.as_polynomials,
     reductions.by_sign,
+    reductions.leave_boundary,
     reductions.keep_constraints,
     reductions.release_definitions,
     reductions.solve_linear,

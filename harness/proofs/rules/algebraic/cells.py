@@ -1,6 +1,7 @@
 """Rules that test one point in each cell."""
 
 from collections.abc import Iterable, Sequence
+from itertools import islice, pairwise, permutations
 
 from flint import fmpq
 
@@ -18,7 +19,7 @@ from harness.proofs.rules.algebraic.polynomials import (
 )
 from harness.proofs.rules.algebraic.signs import NONNEGATIVE, POSITIVE, ZERO
 from harness.proofs.rules.algebraic.simplification import unsettled
-from harness.proofs.rules.algebraic.symmetry import symmetric_samples
+from harness.proofs.rules.algebraic.symmetry import exchanged, symmetric_samples
 from harness.proofs.rules.algebraic.system import Constraint, System
 
 
@@ -59,7 +60,10 @@ def open_cells(
     space, positive = _space(system, used)
     cuts = _boundaries(system, used)
     if symmetric:
-        exclude(system, used, symmetric_samples(cuts, space, positive >= set(space), system.spend))
+        samples = symmetric_samples(cuts, space, positive >= set(space), system.spend)
+        count = 1 if _is_invariant(system, used, space) else None
+        orders = (order for roots in samples for order in islice(permutations(roots), count))
+        exclude(system, used, (dict(zip(space, order, strict=True)) for order in orders))
     else:
         decomposition = Decomposition(space, positive, system.spend)
         exclude(system, used, decomposition.samples(cuts, lambda x: _is_excluded(system, used, x)))
@@ -103,6 +107,16 @@ def exclude(system: System, used: Sequence[Constraint], points: Iterable[Coordin
 def _is_excluded(system: System, used: Sequence[Constraint], coordinates: Coordinates) -> bool:
     point = Point(coordinates, system.definitions, system.spend)
     return any(c.fails_at(point) for c in reversed(used))
+
+
+def _is_invariant(system: System, used: Sequence[Constraint], space: Sequence[int]) -> bool:
+    """Whether the constraints say the same after any exchange of two variables."""
+    said = [(system.product(c), c.signs) for c in used]
+    return all(
+        variables(p).isdisjoint(system.defined) and (exchanged(p, u, v), signs) in said
+        for p, signs in said
+        for u, v in pairwise(space)
+    )
 
 
 def _boundaries(system: System, used: Sequence[Constraint]) -> list[Polynomial]:

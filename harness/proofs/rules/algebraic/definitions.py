@@ -4,10 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+
+from flint import fmpq
 
 from harness.formulas.roots import RealRoot
 from harness.proofs.certificate import require
 from harness.proofs.rules.algebraic.polynomials import (
+    Factored,
     Meter,
     Polynomial,
     Ring,
@@ -18,6 +22,7 @@ from harness.proofs.rules.algebraic.polynomials import (
     in_variable,
     resultant,
     ring_of,
+    unmetered,
     variables,
     widened,
 )
@@ -35,6 +40,21 @@ class Radical:
     @property
     def parts(self) -> tuple[Polynomial, ...]:
         return self.top, self.bottom
+
+    @cached_property
+    def factored_parts(self) -> tuple[Factored, Factored]:
+        return factored(self.top, unmetered), factored(self.bottom, unmetered)
+
+    @cached_property
+    def exact_root(self) -> tuple[Factored, Factored] | None:
+        """u and w with r = |u/w|, if the radicand is a kth power up to its sign."""
+        (a, above), (b, below) = self.factored_parts
+        if not (a and b) or any(n % self.index for _, n in above + below):
+            return None
+        ratio, k = abs(a / b), self.index
+        scale = fmpq(ratio.p.root(k), ratio.q.root(k))
+        u, w = (tuple((f, n // k) for f, n in powers) for powers in (above, below))
+        return ((scale, u), (fmpq(1), w)) if scale**k == ratio else None
 
     def equation(self, ring: Ring) -> Polynomial:
         power = ring.gen(self.variable) ** self.index
@@ -140,7 +160,7 @@ def boundaries(
     needed = reach(definitions, *polynomials)
     radicands = [p for d in definitions if d.variable in needed for p in d.parts]
     found: list[Polynomial] = []
-    for p in (*polynomials, *(f for p in radicands for f, _ in factored(p, spend)[1])):
+    for p in (*polynomials, *(f for q in radicands for f, _ in factored(q, spend)[1])):
         marks = norm(p, definitions, spend)
         if marks is None:
             marks = [f for f, _ in factored(annihilator(p, definitions, spend)[0], spend)[1]]

@@ -91,7 +91,7 @@ class Point:
                 value = arb(self.rationals[v])
             elif isinstance(definition, Constant):
                 size = definition.root.polynomial.degree() * ctx.prec
-                self.spend(0.2 + (size / 2500) ** 1.4)
+                self.spend(0.05 + (size / 2500) ** 1.4)
                 value = definition.root.ball()
             elif self._signs[v]:
                 ratio = self.ball(definition.top) / self.ball(definition.bottom)

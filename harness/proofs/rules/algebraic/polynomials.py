@@ -14,6 +14,7 @@ from harness.formulas.expression import TooLarge
 Polynomial: TypeAlias = fmpq_mpoly
 Ring: TypeAlias = fmpq_mpoly_ctx
 Powers = tuple[tuple[Polynomial, int], ...]
+Factored = tuple[fmpq, Powers]
 Meter = Callable[[float], None]
 
 MOST_UNITS = 100_000
@@ -109,19 +110,24 @@ def composed(p: Polynomial, images: list[Polynomial], spend: Meter) -> Polynomia
         for d, image in zip(p.degrees(), images, strict=True)
         if d > 0
     )
-    spend(0.02 + len(p) * min(growth, 10**12) ** 0.6 * words(p) ** 0.5 / 3000)
+    size = len(variables(*images))
+    dense = comb(max(int(p.total_degree()), 0) + size, size)
+    spend(0.02 + len(p) * min(growth, dense, 10**12) ** 0.6 * words(p) ** 0.5 / 6000)
     return p.compose(*images)
 
 
-def factored(p: Polynomial, spend: Meter) -> tuple[fmpq, Powers]:
+def factored(p: Polynomial, spend: Meter) -> Factored:
     """A constant, and irreducible factors that are primitive and lead with a positive term."""
     if p.is_constant():
         return (p.coefficient(0) if p else fmpq(0)), ()
-    spend(
-        0.03 + len(p) * words(p) ** 0.7 / 150 + (int(max(p.degrees())) / 40) ** 2.5 * (len(p) > 1)
-    )
+    spend(factoring_cost(p))
     constant, factors = p.factor()
     return constant, tuple((f, int(n)) for f, n in factors)
+
+
+def factoring_cost(p: Polynomial) -> float:
+    highest = max(int(max(p.degrees())), 0) * (len(p) > 1)
+    return 0.03 + len(p) * words(p) ** 0.7 / 150 + (highest / 60) ** 2.5
 
 
 def resultant(p: Polynomial, q: Polynomial, v: int, spend: Meter) -> Polynomial:
@@ -139,4 +145,4 @@ def elimination_cost(p: Polynomial, q: Polynomial, v: int) -> float:
     sparse = comb(len(p) + n - 1, n) * comb(len(q) + m - 1, m)
     terms = min(box, comb(total + size, size), sparse, 10**12)
     length = 1 + n * (words(p) - 0.95) + m * (words(q) - 0.95)
-    return 0.03 + terms**1.4 * min(m, n) ** 1.5 * length / 10_000
+    return 0.03 + terms ** min(1.4, 0.95 + min(m, n) / 6) * min(m, n) ** 1.5 * length / 11_000

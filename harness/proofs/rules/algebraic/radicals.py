@@ -9,6 +9,7 @@ from harness.proofs.rules.algebraic.polynomials import (
     at_ratio,
     coefficients,
     expanded,
+    raised,
     widened,
 )
 from harness.proofs.rules.algebraic.signs import (
@@ -35,21 +36,21 @@ def raise_to_power(system: System, position: int, v: int) -> list[System]:
         larger, smaller = (expanded([(f, k)], system.ring, system.spend) for f in (p, -q))
         return larger - smaller
 
-    cases = [
-        (system.given(a, NONNEGATIVE).given(b, NONNEGATIVE), None),
-        (rest.given(a, NONNEGATIVE).given(b, NEGATIVE), (a, term)),
-        (rest.given(a, NEGATIVE).given(b, NONNEGATIVE), (term, a)),
-    ]
-    return unsettled(*(s.given(exceeds(*pair), signs) if pair else s for s, pair in cases))
+    return unsettled(
+        rest.given(a, NONNEGATIVE).given(b, NONNEGATIVE).given(a + b, signs),
+        rest.given(a, signs).given(b, NEGATIVE).given(exceeds(a, term), signs),
+        rest.given(a, NEGATIVE).given(b, POSITIVE).given(exceeds(term, a), signs),
+    )
 
 
 def tangent_bound(
     system: System, position: int, radicals: Sequence[int], top: Polynomial, bottom: Polynomial
 ) -> list[System]:
-    """In a + br > 0 or ≥ 0, a kth root r of f may give way to a bound on the side of b's sign.
+    """In a + brᵉ > 0 or ≥ 0, rᵉ may give way to a bound on the side of b's sign.
 
-    For w > 0, the inequality of the means gives kwf/((k−1)f + wᵏ) ≤ r ≤ ((k−1)wᵏ + f)/(kwᵏ⁻¹).
-    Here w is the kth root of top/bottom. The case in which that is not positive remains.
+    Let r be the kth root of f. For w > 0, the inequality of the means gives
+    r ≤ u = ((k−1)wᵏ + f)/(kwᵏ⁻¹). So f/uᵏ⁻ᵉ ≤ rᵉ ≤ uᵉ. Here w is the kth root of top/bottom,
+    and the case in which that is not positive remains.
     """
     system.own(top, bottom)
     k, signs = _radical(system, radicals[0]).index, _direction(system, position)
@@ -58,19 +59,27 @@ def tangent_bound(
     wide = system.given_product(ratio, POSITIVE).with_variable()
     top, bottom, w = widened(top, wide.ring), widened(bottom, wide.ring), wide.ring.gens()[-1]
     mean = Radical(system.ring.nvars(), k, top, bottom)
-    p, wide = wide.oriented(position), wide.with_radical(mean, len(wide.definitions))
+    p = wide.oriented(position)
+    wide = wide.given(w, POSITIVE).with_radical(mean, len(wide.definitions))
     for v in radicals:
         r = _radical(system, v).mapped(lambda part: widened(part, wide.ring))
         require(r.index == k, "the radicals have different indices")
         require(wide.signs_of(r.bottom) == wide.signs_of(bottom) == POSITIVE, "a sign is unknown")
-        a, b = coefficients(p, v)
-        # Multiplied by both denominators, f and wᵏ become these.
-        f, power = r.top * bottom, top * r.bottom
+        a, b, e = binomial(p, v)
+        require(e < k, "the power of the radical is too high")
+        power = top * r.bottom  # wᵏ, times both denominators
+        above, below = w * ((k - 1) * power + r.top * bottom), k * power
         if (side := wide.signs_of(b)) <= NONNEGATIVE:
-            bound = w * ((k - 1) * power + f), k * power
+            bound = raised(above, e, system.spend), raised(below, e, system.spend)
         else:
             require(side <= NONPOSITIVE, "the sign of a coefficient is unknown")
-            bound = k * w * f, (k - 1) * f + power
+            bound = (
+                r.top * raised(below, k - e, system.spend),
+                r.bottom * raised(above, k - e, system.spend),
+            )
+        common = bound[0].gcd(bound[1])
+        if wide.signs_of(common) == POSITIVE:
+            bound = bound[0] / common, bound[1] / common
         p = at_ratio([a, b], *bound, system.spend)
     bounded = wide.without(position).given(p, signs)
     return unsettled(bounded, system.given_product(ratio, NONPOSITIVE))

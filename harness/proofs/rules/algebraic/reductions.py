@@ -37,6 +37,20 @@ def by_sign(system: System, p: Polynomial, signs: Signs) -> list[System]:
     return unsettled(system.given(p, ANY & signs), system.given(p, ANY - signs))
 
 
+def leave_boundary(system: System, position: int) -> list[System]:
+    """Where p ≥ 0, a small step in x gives p > 0, unless p = 0 and ∂p/∂x = 0.
+
+    The step keeps the other constraints, if x is in no weak one and under no radical.
+    """
+    p, rest = system.oriented(position), system.without(position)
+    weak = (f for c in rest.constraints if not c.is_strict for f in c.factors)
+    fixed = variables(*weak, *(part for d in system.definitions for part in d.parts))
+    critical = rest.given(p, ZERO)
+    for v in sorted(variables(p) - fixed - system.defined):
+        critical = critical.given(p.derivative(v), ZERO)
+    return unsettled(rest.given(p, POSITIVE), critical)
+
+
 def keep_constraints(system: System, positions: Sequence[int]) -> list[System]:
     """A solution of a system solves any part of it."""
     kept = tuple(system.constraints[k] for k in positions)

@@ -29,13 +29,17 @@ def of_product(powers: Iterable[tuple[Signs, int]]) -> Signs:
 
 def evident(p: fmpq_mpoly, of_variables: Sequence[Signs]) -> Signs:
     """The signs that p may have. Terms that are all ≥ 0 add up to ≥ 0, and to > 0 if one is > 0."""
+    doubtful = [(v, of_variables[v]) for v, d in enumerate(p.degrees()) if d > 0]
+    doubtful = [(v, signs) for v, signs in doubtful if signs != POSITIVE]
     seen: set[int] = set()
     may_vanish = True
     for k in range(len(p)):
-        monomial = of_product(zip(of_variables, map(int, p.monomial(k)), strict=True))
-        term = times(monomial, sign(p.coefficient(k)))
-        seen |= term - ZERO
+        term, monomial = {sign(p.coefficient(k))}, p.monomial(k) if doubtful else ()
+        for v, signs in doubtful:
+            if n := int(monomial[v]):
+                term = {t * s**n for t in term for s in signs}
+        seen |= term
         may_vanish &= 0 in term
-        if len(seen) == 2 and len(p) > 1:
+        if seen >= NONZERO and len(p) > 1:
             return ANY
-    return frozenset(seen) | ZERO if may_vanish else frozenset(seen)
+    return frozenset(seen) | ZERO if may_vanish else frozenset(seen) - ZERO

@@ -2,11 +2,9 @@
 
 from dataclasses import replace
 
-from flint import fmpq
-
-from harness.proofs.rules.algebraic.definitions import Radical, free_variables, reduced
+from harness.proofs.rules.algebraic.definitions import Radical, reduced
 from harness.proofs.rules.algebraic.points import Point
-from harness.proofs.rules.algebraic.polynomials import Polynomial, expanded, factored, variables
+from harness.proofs.rules.algebraic.polynomials import Factored, Polynomial, expanded, variables
 from harness.proofs.rules.algebraic.signs import (
     ANY,
     NONNEGATIVE,
@@ -75,29 +73,13 @@ def _without_a_radical(system: System) -> System | None:
     return None
 
 
-def exact_roots(system: System, r: Radical) -> tuple[Polynomial, Polynomial] | None:
-    """Polynomials u and w with r = |u/w|, if the radicand is a kth power up to its sign."""
-    if not (r.top and r.bottom):
-        return None
-    (a, above), (b, below) = (factored(p, system.spend) for p in r.parts)
-    ratio, k = abs(a / b), r.index
-    scale = fmpq(ratio.p.root(k), ratio.q.root(k))
-    if scale**k != ratio or any(n % k for _, n in above + below):
-        return None
-    u, w = (
-        expanded([(f, n // k) for f, n in powers], system.ring, system.spend)
-        for powers in (above, below)
-    )
-    return scale * u, w
-
-
 def _rational_value(system: System, r: Radical) -> tuple[Polynomial, Polynomial] | None:
-    if system.signs_of(r.top) == ZERO:
+    if system.signs_of_factored(r.factored_parts[0]) == ZERO:
         return system.ring.constant(0), system.ring.constant(1)
-    if roots := exact_roots(system, r):
-        u, w = roots
-        signs = of_product([(system.signs_of(u), 1), (system.signs_of(w), 1)])
+    if r.exact_root:
+        signs = of_product((system.signs_of_factored(part), 1) for part in r.exact_root)
         if signs <= NONNEGATIVE or signs <= NONPOSITIVE:
+            u, w = (c * expanded(powers, system.ring, system.spend) for c, powers in r.exact_root)
             return (u if signs <= NONNEGATIVE else -u), w
     return None
 
@@ -110,10 +92,18 @@ class _Facts:
         self.factors: list[Polynomial] = list(system.ring.gens())
         self.signs: list[Signs] = [ANY] * len(self.factors)
         self.variable_count = len(self.factors)
-        self.constants = Point({}, system.definitions, system.spend)
+        self.evident: dict[int, tuple[list[Signs], Signs]] = {}
+        self.constant_variables: set[int] = set()
+        for d in system.definitions:
+            if variables(*d.parts) <= self.constant_variables:
+                self.constant_variables.add(d.variable)
+        constants = [d for d in system.definitions if d.variable in self.constant_variables]
+        self.constants = Point({}, constants, system.spend)
 
     def propagated(self) -> System:
         products = list(self.system.constraints)
+        for v in self.constant_variables:
+            self._narrow(v, self._evident(v))
         while self.changed:
             self.changed = False
             products = [left for c in products for left in self._used(c)]
@@ -121,7 +111,7 @@ class _Facts:
                 self._narrow(position, self._evident(position))
                 products += [p for c in self._vanishing_terms(position) for p in self._used(c)]
             for r in self.system.definitions:
-                if isinstance(r, Radical) and 0 not in self._known(r.top):
+                if isinstance(r, Radical) and self._is_nonzero(r.factored_parts[0]):
                     self._narrow(r.variable, NONZERO)
         facts = [
             Constraint(((f, 1),), signs)
@@ -134,29 +124,27 @@ class _Facts:
     def _position(self, f: Polynomial) -> int:
         if f not in self.factors:
             self.factors.append(f)
-            self.signs.append(ANY)
-        position = self.factors.index(f)
-        if self._is_constant(f) and (found := self.constants.sign(f)) is not None:
-            self._narrow(position, frozenset({found}))
-        return position
-
-    def _is_constant(self, f: Polynomial) -> bool:
-        definitions = self.system.definitions
-        return bool(definitions) and not free_variables(definitions, f)
+            self.signs.append(self._evident(len(self.signs)))
+        return self.factors.index(f)
 
     def _is_implied(self, position: int) -> bool:
-        f = self.factors[position]
-        if self._is_constant(f) and self.constants.sign(f) is not None:
-            return True
         return self._evident(position) <= self.signs[position]
 
     def _evident(self, position: int) -> Signs:
-        return evident(self.factors[position], self.signs[: self.variable_count])
+        """The sign of a constant, or what the signs of the variables show."""
+        f, variable_signs = self.factors[position], self.signs[: self.variable_count]
+        if position not in self.evident or self.evident[position][0] != variable_signs:
+            self.evident[position] = variable_signs, self._exact(f) or evident(f, variable_signs)
+        return self.evident[position][1]
 
-    def _known(self, p: Polynomial) -> Signs:
-        constant, powers = factored(p, self.system.spend)
-        signs = of_product((self.signs[self._position(f)], n) for f, n in powers)
-        return times(signs, (constant > 0) - (constant < 0))
+    def _exact(self, f: Polynomial) -> Signs | None:
+        if not self.constant_variables or not variables(f) <= self.constant_variables:
+            return None
+        found = self.constants.sign(f)
+        return None if found is None else frozenset({found})
+
+    def _is_nonzero(self, p: Factored) -> bool:
+        return bool(p[0]) and all(0 not in self.signs[self._position(f)] for f, _ in p[1])
 
     def _narrow(self, position: int, signs: Signs) -> None:
         if not self.signs[position] <= signs:
@@ -178,25 +166,24 @@ class _Facts:
             raise _Absurd
         if possible <= c.signs:
             return []
-        signs, left = c.signs, []
+        signs, left = (ZERO if possible & c.signs == ZERO else c.signs), []
         for position, n in exponents.items():
             own = of_product([(self.signs[position], n)])
             if len(own) == 1:  # not 0, or the product would have been settled
                 signs = times(signs, min(own))
-            else:
+            elif 0 in own or signs not in (ZERO, NONZERO):
                 left.append((position, n))
         if len(left) == 1:
             position, n = left[0]
             self._narrow(position, frozenset(s for s in ANY if s**n in signs))
             return []
-        if len(possible & c.signs) == 1 and 0 in possible & c.signs:
-            signs = ZERO
         return [Constraint(tuple((self.factors[position], n) for position, n in left), signs)]
 
     def _vanishing_terms(self, position: int) -> list[Constraint]:
         """Terms of one sign that add up to 0 are each 0."""
-        f, gens = self.factors[position], self.system.ring.gens()
-        if self.signs[position] != ZERO or self._evident(position) == ANY:
+        f, gens = self.factors[position], self.factors
+        variable_signs = self.signs[: self.variable_count]
+        if self.signs[position] != ZERO or evident(f, variable_signs) >= NONZERO:
             return []
         terms = (self.system.ring.term(exp_vec=monomial) for monomial in f.monoms())
         return [Constraint(tuple((gens[v], 1) for v in sorted(variables(t))), ZERO) for t in terms]

@@ -29,8 +29,8 @@ def orbit(p: Polynomial, space: Sequence[int]) -> list[Polynomial]:
 
 def symmetric_samples(
     cuts: Sequence[Polynomial], space: Sequence[int], positive: bool, spend: Meter
-) -> Iterator[dict[int, RealRoot]]:
-    """A point in each cell of the polynomials, of a decomposition that respects permutations.
+) -> Iterator[list[RealRoot]]:
+    """Points whose permutations meet every cell of a decomposition for the polynomials.
 
     The variables are the roots of tⁿ − e₁tⁿ⁻¹ + … . On a cell of the e's where its discriminant
     is not 0, they are all real or not, and continuous. So each order of them maps it onto a cell.
@@ -50,7 +50,7 @@ def symmetric_samples(
             images = orbit(p, space)
             done += images
             whole = expanded([(image, 1) for image in images], ring, spend)
-            is_alternating = whole.compose(*_swapped(ring.gens(), *space[:2])) != whole
+            is_alternating = exchanged(whole, *space[:2]) != whole
             whole = expanded([(whole, 1 + is_alternating)], ring, spend)
             rewritten.append(_in_elementary(whole, space, spend))
     scale = space[0] if all(map(is_homogeneous, cuts)) else None
@@ -59,11 +59,13 @@ def symmetric_samples(
         if rewritten[0].subs(sample).coefficient(0) > 0:
             roots = real_roots_at([generic], sample, spend)
             if len(roots) == size:
-                yield from (dict(zip(space, order, strict=True)) for order in permutations(roots))
+                spend(size / 4)
+                yield [root.narrowed(64) for root in roots]
 
 
-def _swapped(gens: Sequence[Polynomial], u: int, v: int) -> list[Polynomial]:
-    return [gens[{u: v, v: u}.get(k, k)] for k in range(len(gens))]
+def exchanged(p: Polynomial, u: int, v: int) -> Polynomial:
+    gens = p.context().gens()
+    return p.compose(*(gens[{u: v, v: u}.get(k, k)] for k in range(len(gens))))
 
 
 def _in_elementary(p: Polynomial, space: Sequence[int], spend: Meter) -> Polynomial:

@@ -10,6 +10,7 @@ from harness.proofs.certificate import require
 from harness.proofs.rules.algebraic.definitions import Constant, Definition, Radical, free_variables
 from harness.proofs.rules.algebraic.points import Point
 from harness.proofs.rules.algebraic.polynomials import (
+    Factored,
     Meter,
     Polynomial,
     Powers,
@@ -20,6 +21,7 @@ from harness.proofs.rules.algebraic.polynomials import (
     degree,
     expanded,
     factored,
+    factoring_cost,
     raised,
     ring_of,
     unmetered,
@@ -105,9 +107,11 @@ class System:
 
     def signs_of(self, p: Polynomial) -> Signs:
         """The signs that p may have, from what is stated or evident of its factors."""
-        constant, powers = factored(p, self.spend)
-        signs = [(self._stated(f) & evident(f, self.variable_signs), n) for f, n in powers]
-        return times(of_product(signs), sign(constant)) & evident(p, self.variable_signs)
+        return self.signs_of_factored(factored(p, self.spend)) & evident(p, self.variable_signs)
+
+    def signs_of_factored(self, p: Factored) -> Signs:
+        signs = [(self._stated(f) & evident(f, self.variable_signs), n) for f, n in p[1]]
+        return times(of_product(signs), sign(p[0]))
 
     def product(self, c: Constraint) -> Polynomial:
         return expanded(c.powers, self.ring, self.spend)
@@ -197,6 +201,7 @@ class System:
                 above *= raised(bottom, max(n - m, 0), self.spend)
                 below *= raised(bottom, max(m - n, 0), self.spend)
                 denominators.append(constraint([(below, 1)], NONZERO, self.spend))
+                self.spend(2 * factoring_cost(above))
                 common = above.gcd(below) if below else below**0
                 d = replace(d, top=above / common, bottom=below / common)
             definitions.append(d)
