@@ -1,0 +1,105 @@
+"""Where to cut a span."""
+
+from collections.abc import Iterator
+
+from flint import arb, fmpq
+
+from harness.formulas.expression import PI, ZERO, Expression, apply, number, parts
+from harness.formulas.roots import simplest_between
+from harness.proofs.provers.analytic import samples
+from harness.proofs.rules.analytic.bounds import threshold
+from harness.proofs.rules.analytic.regions import Region, Span, is_before
+
+_MOST_DENOMINATOR = 100
+_MOST_TWELFTHS = 12
+_WIDE = 64
+_LARGEST = arb(2) ** 4000
+
+
+def _simplest(low: arb, high: arb) -> fmpq:
+    return simplest_between(low.mid().fmpq(), high.mid().fmpq())
+
+
+def is_cuttable(span: Span) -> bool:
+    return all(
+        end.is_zero() or 1 / _LARGEST < abs(end) < _LARGEST or given is None
+        for end, given in zip(span.hull, span.ends, strict=True)
+    )
+
+
+def middle(span: Span) -> Expression:
+    """A simple number near the middle, on a logarithmic scale if the span is wide."""
+    low, high = span.hull
+    if low < 0 < high and (high - low > _WIDE or min(high, -low) * 8 > high - low):
+        return ZERO
+    if high <= 0 or (low < 0 and -low > high):
+        return number(-_towards_infinity(-high, -low))
+    return number(_towards_infinity(low, high))
+
+
+def _towards_infinity(low: arb, high: arb) -> fmpq:
+    start = max(low, arb(1))
+    if not high.is_finite():
+        far = start * max(arb(3), start.sqrt().mid()) if low >= 1 else start
+        return _simplest(far, far * 1.25)
+    if high > start * _WIDE:
+        mean = (start * high).sqrt()
+        return _simplest(mean, mean * 1.25)
+    return _simplest(low + (high - low) * 0.4, low + (high - low) * 0.6)
+
+
+def special_point(goal: Region, span: Span) -> Expression | None:
+    """A point of closed form inside the span where the goal or a hypothesis vanishes or is singular."""
+    watched = [c.expression for c in goal.conditions if span.name in c.expression.variables]
+    inner = [
+        c for c in dict.fromkeys(_candidates(watched, span)) if samples.constant(c).is_finite()
+    ]
+    inner = [c for c in inner if span.hull.low < samples.constant(c) < span.hull.high]
+    inside = samples.inside(goal.box)
+    columns = {name: column[:1] * len(inner) for name, column in inside.columns.items()}
+    points = samples.Samples(columns | {span.name: list(map(samples.constant, inner))}, len(inner))
+    for f in watched:
+        is_evaluated = any(value.is_finite() for value in inside.of(f))
+        for candidate, value in zip(inner, points.of(f), strict=True):
+            is_special = samples.is_tiny(value) or (is_evaluated and not value.is_finite())
+            if (
+                is_special
+                and is_before(span.ends[0], candidate)
+                and is_before(candidate, span.ends[1])
+            ):
+                return candidate
+    return None
+
+
+def _candidates(watched: list[Expression], span: Span) -> Iterator[Expression]:
+    low, high = span.hull
+    low, high = max(low, min(high, arb(0)) - 8) if not low.is_finite() else low, high
+    high = high if high.is_finite() else max(low, arb(0)) + 8
+    low, high = low + (high - low) / 1024, high - (high - low) / 1024
+    nodes = [node for f in watched for node in parts(f)]
+    ops = {node.op for node in nodes}
+    if (simplest := _simplest(low, high)).q <= _MOST_DENOMINATOR:
+        yield number(simplest)
+    for node in nodes:
+        if node.op in ("power", "log", "abs", "floor") and (found := threshold(node.args[0])):
+            yield found[2]
+    if (
+        ops & {"sin", "cos", "pi"}
+        and (r := _simplest(low / arb.pi(), high / arb.pi())).q <= _MOST_TWELFTHS
+    ):
+        yield PI * r
+    if low > 0:
+        if "log" in ops and (r := _simplest(low.log(), high.log())).q <= 4 and r:
+            yield apply("exp", number(r))
+    if (
+        low * high > 0
+        and (r := _simplest(*sorted([(low * low).mid(), (high * high).mid()]))).q <= 12
+    ):
+        yield number(r) ** fmpq(1, 2) * (1 if low > 0 else -1)
+    if (
+        "exp" in ops
+        and -5 < low < high < 5
+        and 1 != (r := _simplest(low.exp(), high.exp()))
+        and r.q <= 4
+    ):
+        yield apply("log", number(r))
