@@ -35,7 +35,7 @@ MOST_CORNERS = 40
 
 
 def simpler_coordinates(system: System, then: Tactic) -> Tactic | None:
-    changes = (_without_monomial_radicals, _towards_orthant, _without_a_direction)
+    changes = (_towards_orthant, _without_a_direction)
     return next(filter(None, (change(system, then) for change in changes)), None)
 
 
@@ -61,7 +61,7 @@ def _without_a_direction(system: System, then: Tactic) -> Tactic | None:
     return None
 
 
-def _without_monomial_radicals(system: System, then: Tactic) -> Tactic | None:
+def without_monomial_radicals(system: System, then: Tactic) -> Tactic | None:
     exponents: dict[int, int] = {}
     for r in system.definitions:
         if isinstance(r, Radical) and len(r.top) == len(r.bottom) == 1:
@@ -104,8 +104,10 @@ def _corner(system: System, linear: list[Polynomial]) -> dict[int, Polynomial] |
     if all(len(g) == 1 or evident(g, system.variable_signs) <= NONNEGATIVE for g in linear):
         return None
     gens, signs = system.ring.gens(), [NONNEGATIVE] * len(origin)
-    for chosen in islice(combinations(linear[::-1], len(space)), MOST_CORNERS):
+    for forms in islice(combinations(linear[::-1], len(space)), MOST_CORNERS):
         system.spend(0.1 + len(space) ** 2 / 100)
+        others = (g for g in reversed(forms) if g not in gens)
+        chosen = [gens[v] if gens[v] in forms else next(others, gens[v]) for v in space]
         slopes = fmpq_mat([[g.derivative(v)(*origin) for v in space] for g in chosen])
         if slopes.det() == 0:
             continue

@@ -26,8 +26,8 @@ def eliminations(system: System, then: Tactic) -> Iterator[Tactic]:
     solving = [move(reductions.solve_linear, k, v, then=then) for *_, k, v in linear[:1]]
     for k, p in single.items():
         if len(free_variables(system.definitions, p)) == 1:
-            is_solved = linear and linear[0][-2] == k
-            yield solving[0] if is_solved else move(reductions.by_root, k, then=then)
+            yield move(reductions.by_root, k, then=then)
+            yield from _released(system, p, then)
             return
     if len(single) < len(positions) and not (linear and linear[0][0] == 0):
         factor = system.constraints[next(k for k in positions if k not in single)].factors[0]
@@ -43,10 +43,18 @@ def eliminations(system: System, then: Tactic) -> Iterator[Tactic]:
         yield from [tactic, *solving] if is_signed and k < 3 else [*solving, tactic]
     else:
         yield from solving
-    if not solving:
-        yield from _implicit(system, *min(single.items(), key=lambda e: len(variables(e[1]))), then)
-        others = tuple(k for k in range(len(system.constraints)) if k != positions[-1])
-        yield lossy(move(reductions.keep_constraints, others, then=then))
+    if solving:
+        return
+    position, p = min(single.items(), key=lambda equation: len(variables(equation[1])))
+    if not variables(p).isdisjoint(system.defined):
+        yield from _released(system, p, then)
+    elif weak := _weak_inequalities(system):
+        yield off_boundary(system, weak[0], then)
+        return
+    else:
+        yield by_surface(position, min(variables(p), key=lambda v: (degree(p, v), v)), then)
+    others = tuple(k for k in range(len(system.constraints)) if k != positions[-1])
+    yield lossy(move(reductions.keep_constraints, others, then=then))
 
 
 def _linear(system: System, position: int, p: Polynomial) -> Iterator[tuple[int, ...]]:
@@ -56,7 +64,8 @@ def _linear(system: System, position: int, p: Polynomial) -> Iterator[tuple[int,
         if degree(p, v) == 1 and v not in reach(system.definitions, *coefficients(p, v)):
             slope = p.derivative(v)
             rank = 0 if slope.is_constant() else 1 + (0 in system.signs_of(slope))
-            yield rank, len(p), max(degree(f, v) for f in factors), position, v
+            is_radicand = any(v in variables(*d.parts) for d in system.definitions)
+            yield rank, is_radicand, len(p), max(degree(f, v) for f in factors), position, v
 
 
 def _scaling(system: System, position: int, then: Tactic) -> tuple[int, Tactic] | None:
@@ -90,13 +99,13 @@ def _resultants(system: System, single: dict[int, Polynomial], then: Tactic) -> 
     return []
 
 
-def _implicit(system: System, position: int, p: Polynomial, then: Tactic) -> Iterator[Tactic]:
-    if released := tuple(sorted(reach(system.definitions, p) & system.defined)):
-        yield move(reductions.release_definitions, released, then=then)
-        return
-    for k in inequalities(system):
-        c = system.constraints[k]
-        if not c.is_strict and variables(*c.factors).isdisjoint(system.defined):
-            yield off_boundary(system, k, then)
-            return
-    yield by_surface(position, min(variables(p), key=lambda v: (degree(p, v), v)), then)
+def _released(system: System, p: Polynomial, then: Tactic) -> list[Tactic]:
+    """Trades the radicals of an equation for more equations."""
+    used = sorted(reach(system.definitions, p) & system.defined)
+    varying = tuple(v for v in used if free_variables(system.definitions, system.ring.gen(v)))
+    return [move(reductions.release_definitions, varying, then=then)] if varying else []
+
+
+def _weak_inequalities(system: System) -> list[int]:
+    weak = (k for k in inequalities(system) if not system.constraints[k].is_strict)
+    return [k for k in weak if variables(*system.constraints[k].factors).isdisjoint(system.defined)]

@@ -7,6 +7,7 @@ from typing import Any
 from harness.proofs.certificate import Rejected, Step
 from harness.proofs.checker import remaining
 from harness.proofs.provers.attempt import Budget, Exhausted
+from harness.proofs.rules.algebraic.definitions import Radical
 from harness.proofs.rules.algebraic.points import Coordinates
 from harness.proofs.rules.algebraic.signs import NONZERO, ZERO
 from harness.proofs.rules.algebraic.system import Constraint, System
@@ -85,6 +86,10 @@ def inequalities(system: System) -> list[int]:
 def equations(system: System) -> list[int]:
     positions = (k for k, c in enumerate(system.constraints) if c.signs == ZERO)
     return sorted(positions, key=lambda k: size(system.constraints[k]))
+
+
+def radicals(system: System) -> list[Radical]:
+    return [d for d in system.definitions if isinstance(d, Radical)]
 
 
 def is_coordinate(c: Constraint) -> bool:

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from flint import fmpq
 
 from harness.proofs.certificate import Rejected, Step, require
-from harness.proofs.provers.algebraic.coordinates import simpler_coordinates
+from harness.proofs.provers.algebraic.coordinates import (
+    simpler_coordinates,
+    without_monomial_radicals,
+)
 from harness.proofs.provers.algebraic.equations import eliminations
 from harness.proofs.provers.algebraic.moves import (
     Tactic,
@@ -33,7 +36,8 @@ from harness.proofs.rules.algebraic.symmetry import orbit
 from harness.proofs.rules.algebraic.system import System
 
 DEPTH = 12
-GLANCE = 25  # units for a method that is either quick or best left until later
+SHORT = 10  # terms and degree of a goal whose proof is worth making readable
+GLANCE = 25.0  # units for a method that is either quick or best left until later
 
 Ways = Iterator[tuple[Tactic, float]]
 
@@ -42,7 +46,8 @@ def refute_as_given(system: System, budget: Budget) -> Step:
     """Sums of squares take the constraints as they are, which reductions may make harder."""
     if len(system.free) <= 1:
         return refute(system, budget)
-    squares, ways = by_squares(refute), [(refute, 0.85 * budget.left)]
+    squares = by_squares(refute)
+    ways: list[tuple[Tactic, float]] = [(refute, 0.85 * budget.left)]
     if budget.left > 60 * GLANCE and not all(map(is_coordinate, system.constraints[:-1])):
         ways = [(refute, 10 * GLANCE), (squares, 10 * GLANCE), *ways]
     return first(system, budget, [*ways, (squares, budget.left)])
@@ -61,8 +66,10 @@ def _ways(system: System, budget: Budget) -> Ways:
             return
     elif not switches:
         yield by_completing_squares(refute), budget.left
-    if switches and (len(system.free) <= 1 or switches[0].total_degree() == 1):
+    if switches and (len(system.free) <= 1 or switches[0].total_degree() == 1 or equations(system)):
         yield move(reductions.by_sign, switches[0], NONNEGATIVE, then=refute), budget.left
+    elif change := without_monomial_radicals(system, refute):
+        yield change, budget.left
     elif equations(system):
         options = list(eliminations(system, refute))
         if len(options) > 1 and budget.left > 20 * GLANCE:
@@ -134,12 +141,12 @@ def _methods(system: System, budget: Budget) -> Ways:
     if _is_symmetric(system):
         cells.append(by_cells(refute, symmetric=True))
     yield _by_differences, GLANCE
+    powers = [move(raise_to_power, inequalities(system)[-1], v, then=refute) for v in radicals]
+    if len(powers) == 1 and size(goal) <= SHORT:
+        yield powers[0], GLANCE
     yield from ((tactic, 2 * GLANCE) for tactic in cells)
-    if len(radicals) == 1:
-        yield (
-            move(raise_to_power, inequalities(system)[-1], *radicals, then=refute),
-            budget.left / 2,
-        )
+    if len(powers) == 1:
+        yield powers[0], budget.left / 2
     yield _by_differences, budget.left / 20
     yield from ((tactic, budget.left / 6) for tactic in cells[::-1])
     if radicals:

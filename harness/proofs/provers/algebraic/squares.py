@@ -103,7 +103,9 @@ def _by_program(level: int, then: Tactic) -> Tactic:
         surfaces = {k: system.equation(k) for k in equations(system)}
         is_form = all(map(is_homogeneous, (*given.values(), *surfaces.values())))
         leading = _multiplier(system, level, is_form, goal)
-        target = -sum(s.weight * s.base**2 * prod(given[k] for k in s.positions) for s in leading)
+        target: Polynomial = -sum(
+            s.weight * s.base**2 * prod(given[k] for k in s.positions) for s in leading
+        )
         total = int(max(p.total_degree() for p in (target, *surfaces.values())))
         total += 0 if is_form or (sides and not level) else total % 2
         require(

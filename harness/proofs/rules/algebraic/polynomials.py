@@ -18,6 +18,7 @@ Factored = tuple[fmpq, Powers]
 Meter = Callable[[float], None]
 
 MOST_UNITS = 100_000
+MOST_FACTORED_TERMS = 2000
 
 
 def unmetered(units: float) -> None:
@@ -117,17 +118,21 @@ def composed(p: Polynomial, images: list[Polynomial], spend: Meter) -> Polynomia
 
 
 def factored(p: Polynomial, spend: Meter) -> Factored:
-    """A constant, and irreducible factors that are primitive and lead with a positive term."""
+    """A constant, and factors that are primitive and lead with a positive term.
+
+    They are irreducible, unless p is so large that the time to find them has no useful bound.
+    """
     if p.is_constant():
         return (p.coefficient(0) if p else fmpq(0)), ()
     spend(factoring_cost(p))
-    constant, factors = p.factor()
+    is_large = len(p) > MOST_FACTORED_TERMS and len(variables(p)) > 2
+    constant, factors = p.factor_squarefree() if is_large else p.factor()
     return constant, tuple((f, int(n)) for f, n in factors)
 
 
 def factoring_cost(p: Polynomial) -> float:
-    highest = max(int(max(p.degrees())), 0) * (len(p) > 1)
-    return 0.03 + len(p) * words(p) ** 0.7 / 150 + (highest / 60) ** 2.5
+    *_, second, highest = sorted([0, 0, *map(int, p.degrees())]) if len(p) > 1 else (0, 0)
+    return 0.03 + len(p) * words(p) ** 0.7 / 150 + (highest / 60) ** 2.5 + (second / 16) ** 2.5
 
 
 def resultant(p: Polynomial, q: Polynomial, v: int, spend: Meter) -> Polynomial:

@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from harness.proofs.certificate import require
-from harness.proofs.rules.algebraic.definitions import Radical
+from harness.proofs.rules.algebraic.definitions import Radical, reduced
 from harness.proofs.rules.algebraic.polynomials import (
     Polynomial,
     at_ratio,
     coefficients,
-    expanded,
     raised,
     widened,
 )
@@ -28,18 +27,21 @@ def raise_to_power(system: System, position: int, v: int) -> list[System]:
 
     Either a, b ≥ 0; or a ≥ 0 > b and aᵏ exceeds (−brᵉ)ᵏ; or b ≥ 0 > a and (brᵉ)ᵏ exceeds (−a)ᵏ.
     """
-    k, signs = _radical(system, v).index, _direction(system, position)
+    r, signs = _radical(system, v), _direction(system, position)
     a, b, e = binomial(system.oriented(position), v)
     term, rest = b * system.ring.gen(v) ** e, system.without(position)
 
-    def exceeds(p: Polynomial, q: Polynomial) -> Polynomial:
-        larger, smaller = (expanded([(f, k)], system.ring, system.spend) for f in (p, -q))
-        return larger - smaller
+    def exceeding(case: System, p: Polynomial, q: Polynomial) -> System:
+        difference = raised(p, r.index, system.spend) - raised(q, r.index, system.spend)
+        lower, divisors = reduced(difference, system.definitions, system.spend)
+        return case.given_product([(lower, 1), *divisors], signs)
 
+    # The product top · bottom has the sign of r.
+    both = rest.given(a, NONNEGATIVE).given(b, NONNEGATIVE)
     return unsettled(
-        rest.given(a, NONNEGATIVE).given(b, NONNEGATIVE).given(a + b, signs),
-        rest.given(a, signs).given(b, NEGATIVE).given(exceeds(a, term), signs),
-        rest.given(a, NEGATIVE).given(b, POSITIVE).given(exceeds(term, a), signs),
+        both.given(a + b * r.top * r.bottom, signs),
+        exceeding(rest.given(a, signs).given(b, NEGATIVE), a, -term),
+        exceeding(rest.given(a, NEGATIVE).given(b, POSITIVE), term, -a),
     )
 
 

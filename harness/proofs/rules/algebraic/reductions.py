@@ -95,7 +95,7 @@ def by_root(system: System, position: int) -> list[System]:
     for v in variables(*marks or []):
         system.spend(sum(1 + (degree(f, v) / 10) ** 2 for f in marks or []))
         for root in isolated_roots(map(univariate, marks or [])):
-            cases.append(system.with_constant(Constant(v, root)))
+            cases.append(system.with_root(v, root))
     return unsettled(*cases)
 
 

@@ -38,7 +38,7 @@ def _simplified(system: System) -> System:
     while True:
         system.spend(0.1 + 0.05 * len(system.constraints))
         system = _Facts(system).propagated()
-        simpler = _without_a_radical(system) or _with_lower_powers(system)
+        simpler = without_a_radical(system) or _with_lower_powers(system)
         if simpler is None:
             return system
         system = simpler
@@ -58,7 +58,7 @@ def _with_lower_powers(system: System) -> System | None:
     return None if changed.constraints == system.constraints else changed
 
 
-def _without_a_radical(system: System) -> System | None:
+def without_a_radical(system: System) -> System | None:
     """Replaces a radical that repeats an earlier one, or whose root can be taken."""
     radicals = [d for d in system.definitions if isinstance(d, Radical)]
     for count, r in enumerate(radicals):
@@ -85,7 +85,7 @@ def _rational_value(system: System, r: Radical) -> tuple[Polynomial, Polynomial]
 
 
 class _Facts:
-    """What is known of the sign of each irreducible factor. It only ever narrows."""
+    """What is known of the sign of each factor. It only ever narrows."""
 
     def __init__(self, system: System) -> None:
         self.system, self.changed = system, True
@@ -166,7 +166,7 @@ class _Facts:
             raise _Absurd
         if possible <= c.signs:
             return []
-        signs, left = (ZERO if possible & c.signs == ZERO else c.signs), []
+        signs, left = possible & c.signs, []
         for position, n in exponents.items():
             own = of_product([(self.signs[position], n)])
             if len(own) == 1:  # not 0, or the product would have been settled

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
+from harness.formulas.roots import RealRoot
 from harness.proofs.certificate import require
 from harness.proofs.rules.algebraic.definitions import Constant, Definition, Radical, free_variables
 from harness.proofs.rules.algebraic.points import Point
@@ -44,7 +45,7 @@ from harness.proofs.rules.algebraic.signs import (
 
 @dataclass(frozen=True)
 class Constraint:
-    """A product of powers of irreducible polynomials has one of these signs."""
+    """A product of powers of polynomials has one of these signs."""
 
     powers: Powers
     signs: Signs
@@ -122,7 +123,7 @@ class System:
 
     def own(self, *polynomials: Polynomial) -> None:
         """An argument in another ring could capture a variable that is meant to be new."""
-        fit = (isinstance(p, Polynomial) and p.context() is self.ring for p in polynomials)
+        fit = (p.context() is self.ring for p in polynomials)
         require(all(fit), "an argument is not a polynomial in the system's variables")
 
     def given(self, p: Polynomial, signs: Signs) -> System:
@@ -151,11 +152,11 @@ class System:
         definitions = (*self.definitions[:position], radical, *self.definitions[position:])
         return replace(self.given_domain(radical), definitions=definitions)
 
-    def with_constant(self, constant: Constant) -> System:
-        if constant.root.low == constant.root.high:
-            value = self.ring.constant(constant.root.low)
-            return self.given(self.ring.gen(constant.variable) - value, ZERO)
-        return replace(self, definitions=(constant, *self.definitions))
+    def with_root(self, v: int, root: RealRoot) -> System:
+        """With an algebraic number for a free variable."""
+        if root.low == root.high:
+            return self.with_images({v: self.ring.constant(root.low)})
+        return replace(self, definitions=(Constant(v, root), *self.definitions))
 
     def given_domain(self, radical: Radical) -> System:
         system = self.given(self.ring.gen(radical.variable), NONNEGATIVE)

@@ -9,7 +9,7 @@ from harness.formulas import balls
 from harness.formulas.expression import Expression, TooLarge, parts
 from harness.formulas.roots import isolated_roots
 from harness.proofs.goal import ALLOWED, Condition, Goal
-from harness.proofs.rules.algebraic.definitions import Constant, Radical
+from harness.proofs.rules.algebraic.definitions import Radical
 from harness.proofs.rules.algebraic.polynomials import (
     Meter,
     Polynomial,
@@ -90,12 +90,12 @@ class Translation:
         raise TooLarge("there are too many cases")
 
     def _impose(self, condition: Condition) -> None:
-        self._assume(self._ratio(condition.expression), ALLOWED[condition.sign])
+        self._assume(self.ratio(condition.expression), ALLOWED[condition.sign])
 
     def _assume(self, ratio: Ratio, signs: Signs) -> None:
         self.system = self.system.given_product([(p, 1) for p in ratio], signs)
 
-    def _ratio(self, node: Expression) -> Ratio:
+    def ratio(self, node: Expression) -> Ratio:
         """It is called only on parts that must be defined. The denominator is never 0 there."""
         if node not in self.known:
             self.spend(0.01)
@@ -119,13 +119,15 @@ class Translation:
                 return self.one, self.one
             case "root":
                 root = isolated_roots([node.polynomial])[node.args[0].integer or 0]
-                self.system = self.system.with_constant(Constant(self.slots[node], root))
+                if root.low == root.high:
+                    return self.one * root.low, self.one
+                self.system = self.system.with_root(self.slots[node], root)
                 return self.ring.gen(self.slots[node]), self.one
             case "where":
-                return self._ratio(node.args[1 if self._is_positive(node.args[0]) else 2])
+                return self.ratio(node.args[1 if self._is_positive(node.args[0]) else 2])
             case "power":
                 return self._power(node)
-        u, *others = map(self._ratio, node.args)
+        u, *others = map(self.ratio, node.args)
         match node.op:
             case "add":
                 return self._sum(u, others[0])
@@ -145,7 +147,7 @@ class Translation:
         return multiplied(a, d, spend) + multiplied(c, b, spend), multiplied(b, d, spend)
 
     def _is_positive(self, test: Expression) -> bool:
-        top, bottom = self._ratio(test)
+        top, bottom = self.ratio(test)
         if top.is_constant() and bottom.is_constant():
             return bool(top) and (top * bottom).coefficient(0) > 0
         if test not in self.choices:
@@ -164,7 +166,7 @@ class Translation:
 
     def _power(self, node: Expression) -> Ratio:
         base, exponent = node.args[0], node.args[1].polynomial[0]
-        top, bottom = self._ratio(base)
+        top, bottom = self.ratio(base)
         if exponent.q > 1:
             if base not in self.radicals:
                 self.radicals[base] = self._radical(node, self.indices[base], (top, bottom))
