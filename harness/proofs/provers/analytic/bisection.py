@@ -4,30 +4,25 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from harness.formulas.expression import ZERO, Expression
 from harness.proofs.certificate import Step
-from harness.proofs.goal import ALLOWED
-from harness.proofs.provers.analytic import cuts, samples
-from harness.proofs.provers.analytic.chains import ENCLOSE, Chain, by_enclosure, touches_zero
+from harness.proofs.goal import ALLOWED, Condition
+from harness.proofs.provers.analytic import cuts, samples, shapes
+from harness.proofs.provers.analytic.chains import Chain
+from harness.proofs.provers.analytic.closing import ENCLOSE, by_enclosure
 from harness.proofs.provers.analytic.search import INAPPLICABLE, Refuted, Search, assembled, first
-from harness.proofs.rules.analytic import cases, enclosures
+from harness.proofs.rules.analytic import cases, enclosures, substitutions
 from harness.proofs.rules.analytic.regions import HIGH, LOW, Region, Span
 from harness.proofs.rules.analytic.signs import is_evident, is_vacuous, signs_on
 
+Path = tuple[str, ...]  # the variable of each cut so far
+
 _MOST_CUTS = 150
-_CHAIN_DEPTHS = (14, 8)  # in one variable, and in several
-_FIRST_CHAIN_SHARE, _CHAIN_SHARE, _FACE_SHARE = 0.5, 0.15, 0.6
+_MOST_CUTS_WITH_MARGIN = 5
+_DEPTHS_IN_ONE, _DEPTHS_IN_SEVERAL, _DEPTHS_WITH_MARGIN = (16,), (1, 2, 3, 5, 8), (1,)
+_FIRST_CHAIN_SHARE, _CHAIN_SHARE, _FACE_SHARE = 0.4, 0.15, 0.6
+_LEAST_SHARE = 12
 _MOST_WASTE = 0.6
-
-
-def aside(search: Search, goal: Region) -> Step | None:
-    """For a goal whose failure refutes nothing."""
-    left_over = search.left_over
-    try:
-        return Bisection(search).prove(goal)
-    except Refuted:
-        return None
-    finally:
-        search.left_over = left_over
 
 
 def look_for_witness(goal: Region, points: samples.Samples, trusts_zero: bool) -> None:
@@ -38,13 +33,20 @@ def look_for_witness(goal: Region, points: samples.Samples, trusts_zero: bool) -
             raise Refuted(points.point(i))
 
 
-class Bisection:
-    def __init__(self, search: Search) -> None:
-        self.search = search
-        self.allowance = search.budget.left * _MOST_WASTE  # for chains that fail
+def _undecided(goal: Region) -> list[Condition]:
+    bare = signs_on(goal.bare)
+    return [h for h in goal.hypotheses if bare.of(h.expression) - ALLOWED[h.sign]]
 
-    def prove(self, goal: Region, path: tuple[str, ...] = ()) -> Step | None:
-        """`path` has the variable of each cut so far."""
+
+class Bisection:
+    """With `has_margin`, it uses a few cuts and no chain."""
+
+    def __init__(self, search: Search, has_margin: bool = False) -> None:
+        self.search = search
+        self.most_cuts = _MOST_CUTS_WITH_MARGIN if has_margin else _MOST_CUTS
+        self.allowance = 0 if has_margin else search.budget.left * _MOST_WASTE  # for failed chains
+
+    def prove(self, goal: Region, path: Path = ()) -> Step | None:
         search = self.search
         if goal in search.proved:
             return search.proved[goal]
@@ -52,101 +54,125 @@ class Bisection:
         if is_evident(goal) or is_vacuous(goal):
             return ENCLOSE
         search.left_over = goal
-        self._look_around(goal, path)
-        step = first(self._closings(goal, path)) or self._divided(goal, path)
+        step = first(self._attempts(goal, path))
         if step:
             search.proved[goal] = step
         return step
 
-    def _look_around(self, goal: Region, path: tuple[str, ...]) -> None:
-        self.search.charge(goal, 1 + len(goal.box) / 2)
-        look_for_witness(goal, samples.inside(goal.box), not goal.expression.varies)
-        if goal.sign in (">", "!="):
-            bounds = (c for span in goal.box for c in span.holds())
-            corners = samples.corners(goal.box, goal.expression.variables)
-            look_for_witness(goal.assuming(*bounds), corners, True)
+    def aside(self, goal: Region, has_margin: bool = False) -> Step | None:
+        """For a goal whose failure refutes nothing."""
+        search, left_over = self.search, self.search.left_over
+        share = max(search.budget.left * _FACE_SHARE, _LEAST_SHARE)
+        try:
+            return search.within(share, lambda: Bisection(search, has_margin).prove(goal))
+        except Refuted:
+            return None
+        finally:
+            search.left_over = left_over
 
-    def _closings(self, goal: Region, path: tuple[str, ...]) -> Iterator[Step | None]:
+    def _attempts(self, goal: Region, path: Path) -> Iterator[Step | None]:
+        if len(path) % 4 == 0 or goal.hypotheses:
+            self._look_around(goal)
         yield self._closed(goal, path)
-        for index, h in enumerate(goal.hypotheses):
-            if (
-                h.sign != "!="
-                and signs_on(goal._replace(hypotheses=())).of(h.expression) - ALLOWED[h.sign]
-            ):
+        for h in _undecided(goal):
+            if h.sign != "!=":
+                index = goal.hypotheses.index(h)
                 yield self.search.by(
                     cases.contradict, goal, index, then=partial(self._closed, path=path)
                 )
+                yield from self._peeled(goal, h, path)
+        yield self._divided(goal, path)
 
-    def _closed(self, goal: Region, path: tuple[str, ...]) -> Step | None:
-        search, names = self.search, goal.expression.variables
-        is_unbounded = any(None in span.ends for span in goal.box if span.name in names)
-        is_delicate = is_unbounded or touches_zero(goal) or goal.sign in ("=", "!=")
-        if not is_delicate and (step := by_enclosure(search, goal)):
+    def _look_around(self, goal: Region) -> None:
+        self.search.charge(goal, 1 + len(goal.box) / 2)
+        look_for_witness(goal, samples.inside(goal.box), not goal.expression.varies)
+        if goal.sign in (">", "!="):
+            corners = samples.corners(goal.box, goal.expression.variables)
+            look_for_witness(goal.assuming(*goal.bounds), corners, True)
+
+    def _closed(self, goal: Region, path: Path) -> Step | None:
+        search, width = self.search, len(goal.expression.variables)
+        if step := by_enclosure(search, goal) if path else None:
             return step
-        if not (is_delicate or not path) or self.allowance <= 0:
-            return None
+        search.charge(goal, width)
+        is_delicate = not goal.is_bounded or goal.sign in ("=", "!=") or samples.touches_zero(goal)
+        is_delicate |= len(path) % 10 == 9  # enclosures may not converge, as for xˣ near 0
+        if self.allowance <= 0 or (path and not is_delicate):
+            return None if path else by_enclosure(search, goal)
+        depths = (
+            _DEPTHS_IN_SEVERAL
+            if width > 1
+            else _DEPTHS_IN_ONE
+            if is_delicate
+            else _DEPTHS_WITH_MARGIN
+        )
         before = search.budget.left
-        chain = Chain(search, _CHAIN_DEPTHS[len(names) > 1], len(names), self._in_fewer)
-        share = before * (_CHAIN_SHARE if path else _FIRST_CHAIN_SHARE)
-        step = search.within(max(share, min(before, 15)), partial(chain.prove, goal))
-        if step is None and len(names) > 1:
+        share = max(before * (_CHAIN_SHARE if path else _FIRST_CHAIN_SHARE), _LEAST_SHARE)
+        step = search.within(share, partial(self._chained, goal, depths))
+        if step is None and width > 1:
             self.allowance -= before - search.budget.left
-        return step
+        return step or self._inverted(goal, path)
 
-    def _in_fewer(self, goal: Region) -> Step | None:
-        left = self.search.budget.left
-        return self.search.within(max(left * _FACE_SHARE, 15), partial(aside, self.search, goal))
+    def _chained(self, goal: Region, depths: tuple[int, ...]) -> Step | None:
+        """Short chains first, for as long as it is the depth that stops them."""
+        for depth in depths:
+            cutoffs = self.search.cutoffs
+            chain = Chain(self.search, depth, len(goal.expression.variables), self.aside)
+            if (step := chain.prove(goal)) or self.search.cutoffs == cutoffs:
+                return step
+        return None
 
-    def _divided(self, goal: Region, path: tuple[str, ...]) -> Step | None:
-        if step := self._peeled(goal, path):
-            return step
+    def _inverted(self, goal: Region, path: Path) -> Step | None:
+        """A tail on which chains keep failing may be tamer in 1/x."""
+        if len(goal.expression.variables) == 1 and len(path) == 2 and not goal.is_bounded:
+            (name,) = goal.expression.variables
+            if shapes.has_reciprocal_inside(goal.expression):
+                return self.search.by(substitutions.invert, goal, name, then=self.aside)
+        return None
+
+    def _divided(self, goal: Region, path: Path) -> Step | None:
         span = self._span_to_cut(goal, path)
-        if span is None or len(path) >= _MOST_CUTS or not cuts.is_cuttable(span):
+        if span is None or len(path) >= self.most_cuts or not cuts.is_cuttable(span):
             self.search.left_over = goal
             return None
         point = None
-        if len(goal.expression.variables) == 1 or span.name not in path:
-            self.search.charge(goal, 4)
-            point = cuts.special_point(goal, span)
+        if self.allowance > 0 and (len(goal.expression.variables) == 1 or not path):
+            span, point = self._special_cut(goal, span)
         arguments = span.name, point or cuts.middle(span)
         halves = self.search.goals(cases.cut, goal, *arguments)
-        prove = partial(self.prove, path=(*path, span.name))
-        return halves and assembled(cases.cut, arguments, halves, (prove, prove)) or None
+        prove = partial(
+            self.prove,
+            path=(*path, span.name)
+            if not point or goal.expression.variables == {span.name}
+            else path,
+        )
+        return None if halves is None else assembled(cases.cut, arguments, halves, (prove, prove))
 
-    def _peeled(self, goal: Region, path: tuple[str, ...]) -> Step | None:
+    def _special_cut(self, goal: Region, usual: Span) -> tuple[Span, Expression | None]:
+        others = (s for s in goal.box if s is not usual and s.name in goal.expression.variables)
+        for span in (usual, *others):
+            self.search.charge(goal, 4)
+            if point := cuts.special_point(goal, span):
+                return span, point
+        return usual, None
+
+    def _peeled(self, goal: Region, h: Condition, path: Path) -> Iterator[Step | None]:
         """A hypothesis may hold at an end and nowhere near it."""
-        for h in goal.hypotheses:
-            if (
-                h.sign == ">="
-                and samples.steady_sign(goal._replace(hypotheses=()), h.expression) < 0
-            ):
-                for span in goal.box:
-                    for side in (LOW, HIGH):
-                        if span.closed[side] and span.name in h.expression.variables:
-                            self.search.charge(goal, 4)
-                            face = (
-                                goal._replace(hypotheses=())
-                                .about(h.expression, "=")
-                                .at(span.name, span.ends[side])
-                            )
-                            if samples.seems_zero(face, face.expression):
-                                prove = partial(self.prove, path=(*path, span.name))
-                                return self.search.by(
-                                    cases.peel,
-                                    goal,
-                                    span.name,
-                                    side,
-                                    then=partial(aside, self.search),
-                                    last=prove,
-                                )
-        return None
+        if h.sign != ">=" or samples.steady_sign(goal.bare, h.expression) >= 0:
+            return
+        spans = [span for span in goal.box if span.name in h.expression.variables]
+        for span, side in ((s, side) for s in spans for side in (LOW, HIGH) if s.closed[side]):
+            self.search.charge(goal, 4)
+            face = goal.bare.about(h.expression, "=").at(span.name, span.ends[side] or ZERO)
+            if samples.seems_zero(face, face.expression):
+                rest = partial(self.prove, path=(*path, span.name))
+                yield self.search.by(cases.peel, goal, span.name, side, then=self.aside, last=rest)
+                return
 
-    def _span_to_cut(self, goal: Region, path: tuple[str, ...]) -> Span | None:
+    def _span_to_cut(self, goal: Region, path: Path) -> Span | None:
         """The one that costs the mean value form most, and now and then the one cut least."""
-        bare = signs_on(goal._replace(hypotheses=()))
-        undecided = [h for h in goal.hypotheses if bare.of(h.expression) - ALLOWED[h.sign]]
+        undecided = _undecided(goal)
         names = goal.expression.variables.union(*(h.expression.variables for h in undecided))
-        spans, counts = [span for span in goal.box if span.name in names], Counter(path)
         if len(goal.expression.variables) > 1 and len(path) % (2 if undecided else 8) != 1:
             try:
                 losses = enclosures.mean_value_estimate(goal).losses
@@ -154,6 +180,5 @@ class Bisection:
                 losses = {}
             if losses:
                 return goal.span(max(losses, key=lambda name: losses[name]))
-        return min(
-            spans, key=lambda span: counts[span.name] - 2 * span.ends.count(None), default=None
-        )
+        spans, counts = [span for span in goal.box if span.name in names], Counter(path)
+        return min(spans, key=lambda s: counts[s.name] - 2 * s.ends.count(None), default=None)

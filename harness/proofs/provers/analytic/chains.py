@@ -1,109 +1,93 @@
-"""Proofs that never cut the box: factor, transform, differentiate, and begin again."""
+"""Proofs that do not cut the box: factor, transform, differentiate, and begin again."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 from harness.formulas.derivatives import NoDerivative, derivative
 from harness.formulas.expression import substituted
 from harness.proofs.certificate import Step
 from harness.proofs.provers.analytic import samples, shapes
-from harness.proofs.provers.analytic.samples import is_plausible, seen_signs, steady_sign
+from harness.proofs.provers.analytic.closing import ENCLOSE, by_algebra, by_enclosure, by_identity
+from harness.proofs.provers.analytic.samples import is_plausible, steady_sign, touches_zero
 from harness.proofs.provers.analytic.search import Search, first
-from harness.proofs.rules.analytic import algebra, calculus, cases, enclosures
+from harness.proofs.rules.analytic import algebra, calculus, cases
 from harness.proofs.rules.analytic.normal_form import Form
 from harness.proofs.rules.analytic.regions import HIGH, LOW, Region
 from harness.proofs.rules.analytic.regularity import evaluated_parts
 from harness.proofs.rules.analytic.signs import is_evident, is_vacuous
 
-ENCLOSE = Step("enclose")
 Attempts = Iterator[Step | None]
 
-_TAYLOR_ORDERS = (3, 12)
 _MOST_SIZE = 2500
 _LIMIT_WEIGHT = 25
 
 
-def by_enclosure(search: Search, goal: Region) -> Step | None:
-    """Taylor's theorem in one variable, or the mean value form in several."""
-    names = goal.expression.variables
-    if not names or any(None in span.ends for span in goal.box if span.name in names):
-        return None
-    if len(names) > 1:
-        search.charge(goal, 3 * len(names))
-        return search.by(enclosures.mean_value_form, goal)
-    return first(search.by(enclosures.taylor_form, goal, order) for order in _TAYLOR_ORDERS)
-
-
-def touches_zero(goal: Region) -> bool:
-    """Whether the expression seems to be zero, or undefined, at a corner."""
-    values = samples.corners(goal.box, goal.expression.variables).of(goal.expression)
-    return any(value.contains(0) for value in values)
-
-
-@dataclass(frozen=True)
-class Chain:
-    """`in_fewer` takes over a goal with fewer than `width` variables, and may cut its box."""
+class Chain(NamedTuple):
+    """`bisect` takes over a goal with fewer than `width` variables, or one that has a margin."""
 
     search: Search
     depth: int
     width: int
-    in_fewer: Callable[[Region], Step | None]
+    bisect: Callable[[Region, bool], Step | None]
+    is_first: bool = True
+    ancestors: tuple[tuple[Region, bool], ...] = ()
 
     @property
     def deeper(self) -> "Chain":
-        return replace(self, depth=self.depth - 1)
+        return Chain(self.search, self.depth - 1, self.width, self.bisect, False, self.ancestors)
 
     def prove(self, goal: Region, is_factor: bool = False) -> Step | None:
         search = self.search
         if goal in search.proved or search.failed.get(goal, -1) >= self.depth:
+            search.cutoffs += search.failed.get(goal, 0) < 100
             return search.proved.get(goal)
         search.charge(goal, 2)
         if is_evident(goal) or is_vacuous(goal):
             return ENCLOSE
-        before = search.interruptions
-        step = first(self._attempts(goal, is_factor)) if is_plausible(goal) else None
+        interruptions, cutoffs = search.interruptions, search.cutoffs
+        if not is_plausible(goal) or (goal, is_factor) in self.ancestors:
+            return None
+        below = self._replace(ancestors=(*self.ancestors, (goal, is_factor)))
+        step = first(below._attempts(goal, is_factor))
         if step:
             search.proved[goal] = step
-        elif search.interruptions == before:
-            search.failed[goal] = self.depth
+        elif search.interruptions == interruptions:
+            search.failed[goal] = self.depth if search.cutoffs > cutoffs else 100
         return step
 
     def _attempts(self, goal: Region, is_factor: bool) -> Attempts:
         search, f = self.search, goal.expression
         if goal.sign == "=" or not f.varies or samples.seems_zero(goal, f):
-            search.form(goal)
-            yield search.by(algebra.cancel, goal)
+            yield by_identity(search, goal)
         if goal.sign == "!=":
             yield search.by(cases.one_way, goal, steady_sign(goal, f), then=self.prove)
+        elif self.depth <= 0 and goal.sign == "=":
+            search.cutoffs += 1
         elif goal.sign == "=":
-            if f.varies:
-                yield search.by(cases.both_ways, goal, then=self.deeper.prove)
+            yield search.by(cases.both_ways, goal, then=self.deeper.prove)
         elif goal.hypotheses or goal.integers:
             yield search.by(cases.forget, goal, then=self.prove)
             if not is_factor and (form := search.form(goal)):
                 yield self._by_factors(goal, form)
-        elif not f.varies:
-            if not is_factor and (form := search.form(goal)):
-                yield self._by_factors(goal, form)
-        elif len(f.variables) < self.width:
-            yield self.in_fewer(goal)
+        elif 0 < len(f.variables) < self.width:
+            yield self.bisect(goal, False)
         elif f.size <= _MOST_SIZE:
-            is_touching = touches_zero(goal)
-            if not is_touching:
+            if not touches_zero(goal):
                 yield by_enclosure(search, goal)
-            if self.depth > 0:
-                yield from self._opened(goal, is_factor)
+                if len(f.variables) == 1 and goal.is_bounded and not self.is_first:
+                    yield self.bisect(goal, True)
+            yield from self._opened(goal, is_factor)
 
     def _opened(self, goal: Region, is_factor: bool) -> Attempts:
         search, f = self.search, goal.expression
         for switch in evaluated_parts(f) if f.switches else ():
-            if switch.op in ("abs", "max", "where"):
-                yield from (
-                    search.by(cases.one_branch, goal, switch, w, then=self.prove) for w in (0, 1)
-                )
+            if switch.op in cases.SWITCHES:
+                for way in (0, 1):
+                    yield search.by(cases.one_branch, goal, switch, way, then=self.prove)
                 break
-        ends = [(s.name, side) for s in goal.box for side in (LOW, HIGH) if s.closed[side]]
-        ends = [end for end in ends if end[0] in f.variables]
+        spans = [span for span in goal.box if span.name in f.variables]
+        ends = [(span.name, side) for span in spans for side in (LOW, HIGH) if span.closed[side]]
         if not ends:
             yield from self._on_open_box(goal, is_factor)
         elif search.goals(calculus.by_continuity, goal) is not None:
@@ -115,36 +99,43 @@ class Chain:
         f = goal.expression
         form = None if is_factor and not shapes.has_hard_atoms(f) else self.search.form(goal)
         if form is None:
-            if not is_factor:
-                yield self.search.by(algebra.cancel, goal) if None in seen_signs(goal, f) else None
+            yield by_algebra(self.search, goal)
             yield from self._by_calculus(goal)
         elif not form.factors:
             yield self.search.by(algebra.cancel, goal)
         elif is_factor or shapes.is_irreducible(goal, form):
+            yield by_algebra(self.search, goal)
             yield from self._irreducible(goal, form)
         elif shapes.loses_atoms_by_derivative(form):
             yield from self._by_calculus(goal)
             yield self._by_factors(goal, form)
         else:
             yield self._by_factors(goal, form)
-            if self.width > 1 and not form.value.bottom.is_one():
+            if self.width > 1 and not form.value.bottom.is_one() and self._signs(goal, form):
                 yield from self._by_calculus(goal)
 
-    def _by_factors(self, goal: Region, form: Form) -> Step | None:
-        signs = tuple(
-            steady_sign(goal, form.ring.write(p)) if k % 2 else 1 for p, k in form.factors
-        )
-        return self.search.by(algebra.sign_factors, goal, signs, then=lambda g: self.prove(g, True))
+    def _signs(self, goal: Region, form: Form) -> tuple[int, ...] | None:
+        signs = [steady_sign(goal, form.ring.write(p)) if k % 2 else 1 for p, k in form.factors]
+        return tuple(signs) if all(signs) else None
+
+    def _by_factors(self, goal: Region, form: Form | None) -> Step | None:
+        if form is None or (signs := self._signs(goal, form)) is None:
+            return None
+        prove = partial(self.prove, is_factor=True)
+        return self.search.by(algebra.sign_factors, goal, signs, then=prove)
 
     def _irreducible(self, goal: Region, form: Form) -> Attempts:
         """The transformations that lead somewhere come before plain differentiation."""
         search, deeper = self.search, self.deeper
+        if self.depth <= 0:
+            search.cutoffs += 1
+            return
         moves = list(shapes.transformations(goal, form))
         search.charge(goal, 2 * len(moves))
         for is_urgent in (True, False):
             for move in moves:
                 if move.is_urgent == is_urgent:
-                    last = deeper._undivided if move.rule is algebra.divide_by else None
+                    last = self._undivided if move.rule is algebra.divide_by else None
                     yield search.by(move.rule, goal, *move.arguments, then=deeper.prove, last=last)
             if is_urgent:
                 yield from self._by_calculus(goal)
@@ -155,6 +146,9 @@ class Chain:
 
     def _by_calculus(self, goal: Region) -> Attempts:
         f, turning = goal.expression, []
+        if self.depth <= 0:
+            self.search.cutoffs += 1
+            return
         for name in sorted(f.variables):
             self.search.charge(goal, 6)
             try:
@@ -163,7 +157,7 @@ class Chain:
                 continue
             if direction:
                 yield from self._monotone(goal, name, LOW if direction > 0 else HIGH)
-            else:
+            elif self.width > 1 or self.is_first:
                 turning.append(name)
         for name in turning:
             yield from self._curved(goal, name)
@@ -184,16 +178,23 @@ class Chain:
         return True
 
     def _curved(self, goal: Region, name: str) -> Attempts:
-        search, prove = self.search, self.deeper.prove
+        search, deeper = self.search, self.deeper
         slope = derivative(goal.expression, name)
-        search.charge(goal, 20)
-        bend = steady_sign(goal, derivative(slope, name))
-        if bend < 0:
+        search.charge(goal, 15)
+        bends = samples.seen_signs(goal, derivative(slope, name))
+        if 1 not in bends:
             limits = tuple(self._needs_limit(goal, name, side) for side in (LOW, HIGH))
-            yield search.by(calculus.concave, goal, name, limits, then=prove)
-        elif bend > 0 or self.width > 1:
-            for floor in shapes.zeros(search, goal.about(slope, "="), name):
-                if bend > 0:
-                    yield search.by(calculus.valley, goal, name, floor, True, then=prove)
-                if self.width > 1:
-                    yield search.by(calculus.valley, goal, name, floor, False, then=prove)
+            yield search.by(calculus.concave, goal, name, limits, then=deeper.prove)
+        elif -1 not in bends or self.width > 1:
+            if (floor := shapes.zero(search, goal.about(slope, "="), name)) is None:
+                return
+            if -1 not in bends:
+                yield search.by(calculus.valley, goal, name, floor, True, then=deeper.prove)
+            if self.width > 1:
+                last = deeper._factored
+                yield search.by(
+                    calculus.valley, goal, name, floor, False, then=deeper.prove, last=last
+                )
+
+    def _factored(self, goal: Region) -> Step | None:
+        return self._by_factors(goal, self.search.form(goal))

@@ -13,7 +13,7 @@ from harness.proofs.rules.analytic.regions import Region, Span, is_before
 _MOST_DENOMINATOR = 100
 _MOST_TWELFTHS = 12
 _WIDE = 64
-_LARGEST = arb(2) ** 4000
+LARGEST = arb(2) ** 4000
 
 
 def _simplest(low: arb, high: arb) -> fmpq:
@@ -22,7 +22,7 @@ def _simplest(low: arb, high: arb) -> fmpq:
 
 def is_cuttable(span: Span) -> bool:
     return all(
-        end.is_zero() or 1 / _LARGEST < abs(end) < _LARGEST or given is None
+        end.is_zero() or 1 / LARGEST < abs(end) < LARGEST or given is None
         for end, given in zip(span.hull, span.ends, strict=True)
     )
 

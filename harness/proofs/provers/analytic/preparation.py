@@ -9,9 +9,9 @@ from typing import Any
 
 from harness.formulas.expression import Expression, apply, substituted, variable
 from harness.proofs.certificate import Step
-from harness.proofs.provers.analytic import samples
+from harness.proofs.provers.analytic import samples, shapes
 from harness.proofs.provers.analytic.bisection import Bisection, look_for_witness
-from harness.proofs.provers.analytic.chains import ENCLOSE
+from harness.proofs.provers.analytic.closing import ENCLOSE, by_identity
 from harness.proofs.provers.analytic.search import INAPPLICABLE, Plan, Refuted, Search, assembled
 from harness.proofs.rules.analytic import algebra, cases, substitutions
 from harness.proofs.rules.analytic.normal_form import MOST_WORK, USUAL_WORK
@@ -37,24 +37,27 @@ class Preparation:
         if is_evident(goal) or is_vacuous(goal):
             return ENCLOSE
         search.left_over = goal
-        look_for_witness(
-            goal._replace(), samples.inside(goal.box), False
-        ) if not goal.integers else None
         if step := self._identity(goal):
             return step
+        look_for_witness(goal, samples.inside(goal.box), False)
         for stage in (self._equations, self._switches, self._exclusions):
             if plans := list(stage(goal)):
                 return search.rivals(plans)
         plain = [lambda: Bisection(search).prove(goal)]
-        return search.rivals([*self._reshapings(goal), *plain, *self._diagonals(goal)])
+        return search.rivals(
+            [*self._subtractions(goal), *self._reshapings(goal), *plain, *self._diagonals(goal)]
+        )
 
     def _identity(self, goal: Region) -> Step | None:
-        if samples.seen_signs(goal, goal.expression) & {-1, 1}:
+        has_values = samples.seen_signs(goal, goal.expression) & {-1, 1}
+        if has_values and not goal.integers:
             return None
         search = self.search
         is_small = search.form(goal) is not None
-        step = search.by(algebra.cancel, goal)
-        for work in () if is_small else (USUAL_WORK * 8, MOST_WORK):
+        step = by_identity(search, goal)
+        for work in (
+            () if is_small or (has_values and goal.sign != "=") else (USUAL_WORK * 8, MOST_WORK)
+        ):
             if step is None and search.budget.left > work / 1000:
                 search.budget.spend(work / 1000)
                 step = search.by(algebra.cancel, goal, work)
@@ -71,11 +74,13 @@ class Preparation:
             return assembled(rule, arguments, goals, [self.prove] * len(goals))
         except Refuted as refuted:
             point = samples.Samples({name: [x] for name, x in refuted.point.items()}, 1)
-            bounds = [c for span in goal.box for c in span.holds()]
             for change in changes or [{}]:
                 columns = {**point.columns, **{name: point.of(f) for name, f in change.items()}}
-                look_for_witness(goal.assuming(*bounds), samples.Samples(columns, 1), True)
+                look_for_witness(goal.assuming(*goal.bounds), samples.Samples(columns, 1), True)
             return None
+        finally:
+            if changes:  # what is left is reported in the variables of the statement
+                self.search.left_over = goal
 
     def _equations(self, goal: Region) -> Iterator[Plan]:
         equations = [i for i, h in enumerate(goal.hypotheses) if h.sign == "="]
@@ -115,7 +120,7 @@ class Preparation:
 
     def _switches(self, goal: Region) -> Iterator[Plan]:
         nodes = (node for c in goal.conditions for node in evaluated_parts(c.expression))
-        switches = [node for node in nodes if node.op in ("abs", "max", "where")]
+        switches = [node for node in nodes if node.op in cases.SWITCHES]
         if 0 < len(switches) <= _MOST_SWITCHES:
             yield partial(self._cases, cases.both_branches, goal, switches[0])
 
@@ -127,6 +132,20 @@ class Preparation:
                 else:
                     yield partial(self._cases, cases.forget, goal, _others(goal, index))
                 return
+
+    def _subtractions(self, goal: Region) -> Iterator[Plan]:
+        """As in a step of an induction, where a multiple of a hypothesis is taken from the goal."""
+        for h in goal.hypotheses if self.stretches else ():
+            if h.sign in (">", ">=") and shapes.is_transcendental(h.expression):
+                m = shapes.multiplier(self.search, goal, h.expression)
+                if m is not None and samples.steady_sign(goal, m) > 0:
+                    yield partial(self._subtracted, goal, m * h.expression)
+
+    def _subtracted(self, goal: Region, part: Expression) -> Step | None:
+        after = Preparation(self.search, 0)
+        with suppress(Refuted):
+            return self.search.by(algebra.add_up, goal, part, then=after.prove)
+        return None
 
     def _reshapings(self, goal: Region) -> Iterator[Plan]:
         options = []

@@ -107,6 +107,7 @@ def inside(box: Box) -> Samples:
     return Samples(columns, count)
 
 
+@lru_cache(maxsize=64)
 def corners(box: Box, names: frozenset[str]) -> Samples:
     """The finite corners in the named variables, with the others somewhere inside."""
     varied = sorted(names)[:_MOST_CORNERED]
@@ -147,3 +148,9 @@ def is_plausible(goal: Region) -> bool:
     if goal.sign != ">=" and seen == {0}:
         return False
     return not {-1, 1} <= seen if goal.sign == "!=" else -1 not in seen
+
+
+def touches_zero(goal: Region) -> bool:
+    """Whether the expression seems to be zero, or undefined, at a corner."""
+    values = corners(goal.box, goal.expression.variables).of(goal.expression)
+    return any(value.contains(0) for value in values)

@@ -1,9 +1,10 @@
 """The state of one search: its budget, what it has proved, and how it tries a rule."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any
 
-from harness.formulas.expression import TooLarge
+from harness.formulas.expression import Expression, TooLarge, parts
 from harness.proofs.certificate import Rejected, Step
 from harness.proofs.provers.analytic.samples import Point, is_plausible
 from harness.proofs.provers.attempt import Budget, Exhausted
@@ -16,10 +17,16 @@ Tactic = Callable[[Region], Step | None]
 INAPPLICABLE = (Rejected, ArithmeticError, LookupError, ValueError)
 
 # In units of the budget: for a call, and for each node of the expression.
-_CALL, _NODE = 0.04, 0.005
+_CALL, _NODE = 0.025, 0.004
 _WEIGHTS = {"taylor_form": 3, "mean_value_form": 6, "monotone": 4, "valley": 8, "concave": 8}
 _WEIGHTS |= {"cut": 0, "forget": 0, "raise_sides": 8, "take_logarithms": 8, "solve_for": 8}
 _ROUNDS = (25, 200)
+
+
+@lru_cache(maxsize=4096)
+def _nodes(f: Expression) -> int:
+    """About the number of distinct parts."""
+    return f.size if f.size < 40 else max(40, sum(1 for _ in parts(f)))
 
 
 class Refuted(Exception):
@@ -34,12 +41,14 @@ class Search:
         self.budget = budget
         self.proved: dict[Region, Step] = {}
         self.failed: dict[Region, int] = {}  # chains, with the depth that they were allowed
-        self.interruptions = 0
+        self.interruptions = 0  # how often a share of the budget ran out
+        self.cutoffs = 0  # how often a chain reached its depth
+        self.handed_over: set[Region] = set()
         self.forms: dict[Region, Form | None] = {}
         self.left_over: Region | None = None
 
     def charge(self, goal: Region, weight: float = 1) -> None:
-        size = goal.expression.size + sum(h.expression.size for h in goal.hypotheses)
+        size = _nodes(goal.expression) + sum(_nodes(h.expression) for h in goal.hypotheses)
         self.budget.spend(_CALL + _NODE * weight * size)
 
     def goals(self, rule: Callable[..., Any], goal: Region, *arguments: Any) -> list[Region] | None:
@@ -75,7 +84,7 @@ class Search:
                 work = form.work
             except INAPPLICABLE as error:
                 form, work = None, USUAL_WORK / 2 if isinstance(error, TooLarge) else 0
-            self.budget.spend(work / 1000)
+            self.budget.spend(work / 1500)
             self.forms[goal] = form
         return self.forms[goal]
 

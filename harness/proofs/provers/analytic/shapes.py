@@ -1,11 +1,21 @@
 """What the normal form of a goal suggests: a divisor, two sides to compare, or a zero."""
 
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
-from harness.formulas.expression import ONE, ZERO, Expression, apply, parts, substituted, variable
+from harness.formulas.expression import (
+    ONE,
+    ZERO,
+    Expression,
+    apply,
+    fresh_name,
+    parts,
+    substituted,
+    variable,
+)
 from harness.proofs.provers.analytic.samples import is_plausible, seems_zero, steady_sign
 from harness.proofs.provers.analytic.search import Search
 from harness.proofs.rules.analytic import algebra
@@ -38,6 +48,22 @@ def has_hard_atoms(f: Expression) -> bool:
     )
 
 
+def is_transcendental(f: Expression) -> bool:
+    plain = ("polynomial", "add", "mul")
+    return any(
+        p.varies and p.op not in plain and (p.op != "power" or p.args[1].integer is None)
+        for p in parts(f)
+    )
+
+
+def has_reciprocal_inside(f: Expression) -> bool:
+    """As in sin(1/x)."""
+    inner = (
+        p for node in parts(f) if node.op in ("sin", "cos", "exp", "atan") for p in parts(node)
+    )
+    return any(p.op == "power" and p.varies and (p.args[1].rational or 0) < 0 for p in inner)
+
+
 def is_irreducible(goal: Region, form: Form) -> bool:
     """Whether the normal form has nothing to add to the expression as it stands."""
     if [k for _, k in form.factors] != [1] or goal.expression.switches:
@@ -46,7 +72,9 @@ def is_irreducible(goal: Region, form: Form) -> bool:
     if len(form.state.signs(written)) < 3 or written.variables != goal.expression.variables:
         return False
     f = goal.expression
-    return not any(obligations(goal, smoothness(f, name)) for name in f.variables if _is_plain(f))
+    return f.size <= written.size + 4 and not any(
+        obligations(goal, smoothness(f, name)) for name in f.variables if _is_plain(f)
+    )
 
 
 def _is_plain(f: Expression) -> bool:
@@ -72,9 +100,7 @@ def transformations(goal: Region, form: Form) -> Iterator[Move]:
     ring, p = form.ring, form.value.top
     if not form.value.bottom.is_one():
         return
-    atoms = [
-        atom for atom in reversed(form.ring.places) if atom.varies and atom in ring.atoms_of(p)
-    ]
+    atoms = [atom for atom in ring.atoms_of(p) if atom.varies or not goal.expression.varies]
     primitives = [atom for atom in atoms if atom.op in _PRIMITIVES]
     for atom in atoms:
         terms = ring.coefficients(p, atom)
@@ -83,6 +109,8 @@ def transformations(goal: Region, form: Form) -> Iterator[Move]:
             divisor = ring.write(leading)
             if divisor.variables & atom.variables and (sign := steady_sign(goal, divisor)):
                 yield Move(algebra.divide_by, (ring.write(leading * sign),), len(primitives) == 1)
+        elif is_radical(atom) and len(p) == 1:
+            yield Move(algebra.raise_sides, (goal.expression, int(atom.args[1].rational.q)), True)
         elif (_is_steep(atom) or is_radical(atom)) and len(terms) == 2:
             is_urgent = not any(a.variables & atom.variables for a in primitives)
             yield from _comparisons(goal, form, atom, leading, max(terms), is_urgent)
@@ -107,21 +135,17 @@ def _comparisons(
             yield Move(algebra.raise_sides, (left, power), is_urgent)
 
 
-def zeros(search: Search, goal: Region, name: str) -> Iterator[Expression]:
-    """Values of one variable, within its span, at which the expression seems to vanish."""
-    others = [variable(other) for other in sorted(goal.expression.variables - {name})]
-
-    def candidates() -> Iterator[Expression]:
-        yield from (ZERO, ONE, *others)
-        yield from _solved(search, goal, name)
-
-    for value in dict.fromkeys(candidates()):
+def zero(search: Search, goal: Region, name: str) -> Expression | None:
+    """A value of one variable, within its span, at which the expression seems to vanish."""
+    others = map(variable, sorted(goal.expression.variables - {name}))
+    for value in chain((ZERO, ONE), others, _solved(search, goal, name)):
         search.charge(goal, 3)
-        if all(
-            is_plausible(goal.about(c.expression, c.sign)) for c in goal.span(name).holds(value)
-        ) and seems_zero(goal, substituted(goal.expression, {name: value})):
-            yield value
-            return
+        bounds = (goal.about(c.expression, c.sign) for c in goal.span(name).holds(value))
+        if all(map(is_plausible, bounds)) and seems_zero(
+            goal, substituted(goal.expression, {name: value})
+        ):
+            return value
+    return None
 
 
 def _solved(search: Search, goal: Region, name: str, depth: int = 3) -> Iterator[Expression]:
@@ -160,3 +184,24 @@ def _solved_by_logarithms(
     if len(p) == 2:
         first, second = (form.ring.write(form.ring.context.term(abs(c), m)) for m, c in p.terms())
         yield from _solved(search, goal.about(apply("log", first / second), "="), name, depth - 1)
+
+
+def multiplier(search: Search, goal: Region, h: Expression) -> Expression | None:
+    """An m such that f − m·h has lost an atom that is not a variable: a sum or a power, say."""
+    t = variable(fresh_name("t", frozenset(span.name for span in goal.box)))
+    form = search.form(Region(goal.expression + t * h, "=", goal.box, (), goal.integers))
+    if form is None or t not in form.ring.atoms_of(form.value.top):
+        return None
+    ring, bottom = form.ring, form.value.bottom
+    terms = ring.coefficients(form.value.top, t)
+    for atom in ring.atoms_of(terms[1] * bottom) if 0 in terms else ():
+        if atom.op != "polynomial" and atom.varies:
+            i = ring.places[atom]
+            of_f, of_h = (
+                terms[k].derivative(i) * bottom - terms[k] * bottom.derivative(i) for k in (0, 1)
+            )
+            if not of_f.is_zero() and not of_h.is_zero():
+                m = ring.quotient(of_f, of_h)
+                if atom not in ring.atoms_of(m.top * m.bottom):
+                    return ring.expression(m)
+    return None

@@ -10,6 +10,7 @@ from harness.proofs.rules.analytic import algebra, calculus, cases, enclosures, 
 
 RULES: list[Callable[..., Any]] = [
     cases.on_box,
+    cases.off_box,
     cases.cut,
     cases.peel,
     cases.either_sign,
@@ -27,7 +28,7 @@ RULES: list[Callable[..., Any]] = [
     enclosures.taylor_form,
     enclosures.mean_value_form,
     algebra.cancel,
-    algebra.normalize,
+    algebra.small_angle,
     algebra.sign_factors,
     algebra.divide_by,
     algebra.add_up,

@@ -7,7 +7,7 @@ from harness.proofs.goal import ALLOWED
 from harness.proofs.rules.analytic.normal_form import USUAL_WORK, normal_form, simplified
 from harness.proofs.rules.analytic.regions import Region, is_inequality
 from harness.proofs.rules.analytic.regularity import existence
-from harness.proofs.rules.analytic.signs import sign_of
+from harness.proofs.rules.analytic.signs import sign_of, signs_on
 
 
 def cancel(goal: Region, work: float = USUAL_WORK) -> list[Region]:
@@ -20,9 +20,12 @@ def cancel(goal: Region, work: float = USUAL_WORK) -> list[Region]:
     return []
 
 
-def normalize(goal: Region) -> list[Region]:
-    """An expression equals its normal form."""
-    return [goal.about(normal_form(goal).expression, goal.sign)]
+def small_angle(goal: Region, multiple: int) -> list[Region]:
+    """If |kf| ≤ 3 and sin(kf) = 0 for a k ≥ 1, then f = 0."""
+    require(multiple >= 1 and 0 in ALLOWED[goal.sign], "zero meets the goal")
+    angle = goal.expression * multiple
+    require(signs_on(goal).range(angle).magnitude <= 3, "the angle is small")
+    return cancel(goal.about(apply("sin", angle), "="))
 
 
 def sign_factors(goal: Region, signs: tuple[int, ...]) -> list[Region]:
@@ -57,9 +60,8 @@ def divide_by(goal: Region, divisor: Expression) -> list[Region]:
 def add_up(goal: Region, part: Expression) -> list[Region]:
     """f = P + (f − P), where P ≥ 0."""
     require(is_inequality(goal), "the goal is an inequality")
-    is_given = any(h.expression is part for h in goal.hypotheses)
     rest = goal.about(goal.expression - part, goal.sign)
-    return [*([] if is_given else existence(goal, part)), goal.about(part, ">="), rest]
+    return [*existence(goal, part), goal.about(part, ">="), rest]
 
 
 def raise_sides(goal: Region, left: Expression, power: int) -> list[Region]:

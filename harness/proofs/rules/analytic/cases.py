@@ -10,6 +10,9 @@ from harness.proofs.rules.analytic.regions import HIGH, LOW, Region, Span, enclo
 from harness.proofs.rules.analytic.regularity import evaluated_parts, existence, necessary
 
 
+SWITCHES = ("abs", "max", "where")
+
+
 def on_box(goal: Goal) -> list[Region]:
     """Bounds become a box. What is needed for the goal to be defined may be assumed."""
     needs = (c for each in (goal.conclusion, *goal.hypotheses) for c in necessary(each.expression))
@@ -18,6 +21,13 @@ def on_box(goal: Goal) -> list[Region]:
     box = tuple(map(Span, goal.variables))
     f, sign = goal.conclusion.expression, goal.conclusion.sign
     return tightened(Region(f, sign, box, (*goal.hypotheses, *useful), goal.integers))
+
+
+def off_box(goal: Region) -> list[Goal]:
+    """A box is a set of bounds. Those on variables that do not occur are dropped."""
+    names = frozenset().union(*(c.expression.variables for c in goal.conditions))
+    bounds = (c for c in goal.bounds if c.expression.variables <= names)
+    return [Goal(goal.conditions[0], (*goal.hypotheses, *bounds), goal.integers & names)]
 
 
 def cut(goal: Region, name: str, point: Expression) -> list[Region]:

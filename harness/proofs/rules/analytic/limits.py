@@ -18,7 +18,7 @@ from harness.formulas.expression import (
     variable,
 )
 from harness.proofs.certificate import Rejected, require
-from harness.proofs.rules.analytic.normal_form import simplified
+from harness.proofs.rules.analytic.normal_form import normal_form, simplified
 from harness.proofs.rules.analytic.regions import INWARD, Region, Span
 from harness.proofs.rules.analytic.signs import NEGATIVE, POSITIVE, sign_of, signs_on
 
@@ -56,10 +56,18 @@ def limit(goal: Region, name: str, side: int) -> Expression:
     end, t = goal.span(name).ends[side], variable(name)
     position = -INWARD[side] / t if end is None else end + t * INWARD[side]
     near = goal.at(name, position, Span(name, (ZERO, _NEAR)))
-    f = simplified(near, near.expression)
-    with suppress(Rejected):
-        return _Approach(near, name).of(f, 0).limit
-    return _Approach(near, name).of(f, _MOST_DERIVATIVES).limit
+    form, approach = normal_form(near), _Approach(near, name)
+    for depth in (0, _MOST_DERIVATIVES):
+        with suppress(Rejected):
+            return approach.of(form.expression, depth).limit
+        # f = c·log exp(f/c), in which logarithms that diverge apart become one quotient.
+        for c in [c for c, m in form.ring.terms(form.value) if form.ring.expression(m).op == "log"][
+            :1
+        ]:
+            with suppress(Rejected):
+                merged = simplified(near, apply("exp", form.expression / c))
+                return approach.of(apply("log", merged), depth).limit * c
+    raise Rejected("the limit is known")
 
 
 class _Approach:

@@ -64,6 +64,20 @@ class Region(NamedTuple):
     def conditions(self) -> tuple[Condition, ...]:
         return (Condition(self.expression, self.sign), *self.hypotheses)
 
+    @property
+    def bounds(self) -> tuple[Condition, ...]:
+        return tuple(c for span in self.box for c in span.holds())
+
+    @property
+    def bare(self) -> Region:
+        """About the whole box."""
+        return Region(self.expression, self.sign, self.box)
+
+    @property
+    def is_bounded(self) -> bool:
+        """In the variables of the expression."""
+        return not any(None in s.ends for s in self.box if s.name in self.expression.variables)
+
     def about(self, expression: Expression, sign: Sign) -> Region:
         """Another conclusion about the same points."""
         return Region(expression, sign, self.box, self.hypotheses, self.integers)

@@ -93,8 +93,8 @@ def obligations(goal: Region, conditions: Iterable[Condition]) -> list[Region]:
 
 
 def existence(goal: Region, f: Expression) -> list[Region]:
-    """Goals which show that f is defined wherever the region's own expression is."""
-    known, new = set(evaluated_parts(goal.expression)), [f]
+    """Goals which show that f is defined wherever the goal and its hypotheses are."""
+    known, new = {p for c in goal.conditions for p in evaluated_parts(c.expression)}, [f]
     for node in new:
         new += [] if node in known else node.args
     return obligations(goal, continuity((node for node in new if node not in known), goal))

@@ -77,13 +77,16 @@ def _root(state: Rewriting, base: Expression, r: fmpq) -> Quotient:
 def variable_power(state: Rewriting, x: Expression) -> Quotient:
     """x itself, or (x^(1/q))^q if x ≥ 0 and that root is in use, so that x − √x factors."""
     for unit, _ in state.notes.units.get(("root", x), [])[:1]:
-        if state.signs(x) <= NONNEGATIVE:
+        if state.signs(x) <= NONNEGATIVE and x.name not in state.notes.nested:
             return state.ring.power(state.ring.atom(x**unit), int(unit.q))
     return state.ring.atom(x)
 
 
 def _bases(state: Rewriting, u: Quotient, is_strict: bool) -> list[tuple[Expression, int]]:
     c, factors = state.nonnegative_factors(u, is_strict)
+    for p, _ in factors:
+        if len(p) > 1:
+            state.notes.nested |= state.ring.write(p).variables
     return [*_primes(c), *((state.ring.write(p), k) for p, k in factors)]
 
 

@@ -76,11 +76,6 @@ class Ring:
                 self.relations[place] = degree, self.context.gen(place) ** degree - power
         return self.whole(self.context.gen(self.places[f]))
 
-    def as_atom(self, p: fmpq_mpoly) -> Expression | None:
-        if len(p) == 1 and p.total_degree() == 1 and p.leading_coefficient() == 1:
-            return self.atoms[p.degrees().index(1)]
-        return None
-
     def atoms_of(self, p: fmpq_mpoly) -> dict[Expression, int]:
         """With their degrees."""
         return {self.atoms[i]: int(d) for i, d in enumerate(p.degrees()) if d > 0}

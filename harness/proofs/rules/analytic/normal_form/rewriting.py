@@ -26,6 +26,7 @@ class Notes:
     signs: dict[Expression, SignSet] = field(default_factory=dict)  # wherever the whole is defined
     units: dict[Hashable, list[tuple[fmpq, fmpq]]] = field(default_factory=dict)
     shifts: dict[Hashable, int] = field(default_factory=dict)
+    nested: set[str] = field(default_factory=set)  # variables within the base of a root or a log
     has_news: bool = False
 
     def unit(self, key: Hashable, c: fmpq, most: int) -> fmpq:
