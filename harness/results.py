@@ -37,6 +37,14 @@ class Evidence(StrEnum):
     STATISTICAL = "statistical"
 
 
+class Scope(StrEnum):
+    """What a pass covers, from most to least."""
+
+    PROVED = "proved"  # every point of an infinite domain
+    LISTED = "listed"  # every one of finitely many cases
+    SAMPLED = "sampled"  # the cases that search tried
+
+
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
     """The worst verdict; `weak` for none at all, since nothing was compared."""
     return max(verdicts, key=list(Verdict).index, default=Verdict.WEAK)
@@ -54,6 +62,10 @@ def grouped(items: Iterable[Item], key: Callable[[Item], Key]) -> dict[Key, list
     return dict(groups)
 
 
+def narrowest(scopes: Iterable[Scope | None]) -> Scope | None:
+    return max(filter(None, scopes), key=list(Scope).index, default=None)
+
+
 class Record(msgspec.Struct, frozen=True, kw_only=True):
     pass
 
@@ -67,7 +79,7 @@ class Comparison(Record, frozen=True, kw_only=True):
     right: str
     evidence: Evidence
     case: dict[str, str] = {}
-    # (right - left) / max(|left|, |right|) for ≤: 0 is equality, below 0 is a violation.
+    # (right - left) / max(|left|, |right|) for ≤: 0 is equality. Tolerances are left out.
     # None where the sides have no distance, as with sets or symbols.
     slack: float | None = None
     # Only those that the check overrode.
@@ -88,19 +100,29 @@ class MutantResult(Record, frozen=True, kw_only=True):
     message: str = ""
 
 
+class HypothesisResult(Record, frozen=True, kw_only=True):
+    text: str
+    # A counterexample to the statement without this hypothesis. None if a short search found none.
+    fails_without: dict[str, str] | None = None
+
+
 class CheckResult(Record, frozen=True, kw_only=True):
     name: str
     verdict: Verdict
     evidence: Evidence | None = None
+    scope: Scope | None = None  # None unless the cases held, and in files from before 0.2
     cases: int = 0
     counterexample: Counterexample | None = None
     mutants: list[MutantResult] = []
-    kind: Literal["for_all", "for_each", "check", "import"] = "check"
+    kind: Literal["for_all", "for_each", "check", "states", "import"] = "check"
     description: str = ""  # the docstring
     coverage: str = ""  # what the cases ranged over, in words
     message: str = ""  # why it did not pass; may have several lines
     location: str = ""  # file:line
     tightest: list[Comparison] = []  # one for each relation
+    proof: list[str] = []  # in outline
+    hypotheses: list[HypothesisResult] = []
+    notes: list[str] = []  # what else a reader should know, such as the points that were skipped
     seconds: float = 0.0
 
 
@@ -218,6 +240,8 @@ def read_results(path: Path) -> VerifyRun | BenchRun:
         return msgspec.json.decode(content, type=VerifyRun)
     except OSError as error:
         raise ResultFileError(f"cannot read {path}: {error.strerror}") from error
+    except RecursionError:
+        raise ResultFileError(f"{path} is damaged: it is nested too deeply") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ResultFileError(f"{path} is damaged or is not a result file: {error}") from error
 

@@ -9,9 +9,10 @@ from typing import Any, Literal
 import numpy as np
 from numpy.polynomial import Chebyshev, HermiteE, Legendre
 
-from harness.checks.domains import SMALLEST_NORMAL, Domain, arrays
-from harness.checks.mistakes import ClaimError
+from harness.domains.boxes import SMALLEST_NORMAL, arrays
+from harness.domains.protocol import Domain
 from harness.gaussian.functions.steps import StepFunction
+from harness.mistakes import ClaimError
 
 _BASES: dict[str, Any] = {"chebyshev": Chebyshev, "legendre": Legendre, "hermite": HermiteE}
 # Products of a few entries above this size cannot underflow.

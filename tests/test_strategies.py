@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from numpy.polynomial.hermite_e import hermegauss
 
-from harness.checks.mistakes import ClaimError
+from harness.mistakes import ClaimError
 from harness.strategies import (
     frames,
     polynomials,

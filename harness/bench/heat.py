@@ -19,8 +19,8 @@ from threadpoolctl import threadpool_limits
 from harness.bench.selection import Heat
 from harness.bench.suite import Problem, Score, Solver, Unavailable
 from harness.bench.timing import FEWEST_ROUNDS, Schedule, Timing, time_solver
-from harness.checks.mistakes import explain
 from harness.environment import SINGLE_THREADED
+from harness.mistakes import explain
 from harness.processes import ChildDied, Send, detach, leaving_no_process, run_in_fork
 from harness.results import BenchRow
 

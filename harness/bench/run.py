@@ -16,8 +16,8 @@ from harness.bench.heat import Attempt, BrokenProblem, make_row, run_heat
 from harness.bench.selection import Heat
 from harness.bench.suite import Solver, Suite, Unavailable
 from harness.bench.timing import Schedule
-from harness.checks.mistakes import explain
 from harness.environment import describe_environment, timestamp
+from harness.mistakes import explain
 from harness.results import BenchRow, BenchRun, BenchTarget
 
 EFFORTS = {

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from harness.bench import suites
 from harness.bench.suite import Extension, Problem, Solver, Suite, SuiteError
-from harness.checks.mistakes import explain
+from harness.mistakes import explain
 from harness.runner.sources import Source
 
 

@@ -9,8 +9,12 @@ from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any, Never, Protocol, TypeVar, overload
 
-from harness.checks.check import Check, Kind, Mutant, listed
-from harness.checks.mistakes import ClaimError
+from harness.checks.check import Check, Mutant
+from harness.checks.plans.listed import Listed, Single, as_lists
+from harness.checks.plans.plan import Plan
+from harness.checks.plans.searched import Searched
+from harness.checks.plans.symbolic import Symbolic
+from harness.mistakes import ClaimError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -84,13 +88,13 @@ class Claim:
         """Search these domains, or hypothesis strategies, for a counterexample."""
         if unnamed:
             raise ClaimError("for_all takes domains by name, as in @claim.for_all(t=reals(0, 1))")
-        return self._declare("for_all", domains=domains)
+        return self._declare(Searched(domains))
 
     def for_each(self, /, *rows: Mapping[str, Any], **axes: Iterable[Any]) -> Decorator:
         """Try every row with every combination of the axes."""
         if any(map(callable, rows)):
             raise ClaimError("for_each needs its cases, as in @claim.for_each(n=range(5))")
-        return self._declare("for_each", rows=rows, domains=listed(axes))
+        return self._declare(Listed(as_lists(axes), rows))
 
     @overload
     def check(self, function: Function, /) -> Function: ...
@@ -98,7 +102,7 @@ class Claim:
     def check(self, /, **domains: Any) -> Decorator: ...
     def check(self, function: Any = None, /, **domains: Any) -> Any:
         """Run once. With domains, the arguments are sympy symbols that range over them."""
-        decorator = self._declare("check", domains=domains)
+        decorator = self._declare(Symbolic(domains) if domains else Single())
         return decorator if function is None else decorator(function)
 
     def mutant(
@@ -136,11 +140,13 @@ class Claim:
             )
         )
 
-    def _declare(self, kind: Kind, **fields: Any) -> Decorator:
+    def _declare(self, plan: Plan) -> Decorator:
         def declare(check: Check) -> Check:
-            if check.kind is not None:
-                raise ClaimError(f"a check has one kind, not both {kind} and {check.kind}")
-            return replace(check, kind=kind, **fields)
+            if type(check.plan) is not Plan:
+                raise ClaimError(
+                    f"a check has one kind, not both {plan.kind} and {check.plan.kind}"
+                )
+            return replace(check, plan=plan)
 
         return self._amend(declare)
 
@@ -151,7 +157,7 @@ class Claim:
             self.unapplied.pop(decorate, None)
             # Another decorator may stand between two of ours.
             inner = inspect.unwrap(function, stop=self._checks.__contains__)
-            earlier = self._checks.pop(inner, None) or Check(function)
+            earlier = self._checks.pop(inner, None) or Check(function, Plan())
             self._checks[function] = change(replace(earlier, function=function))
             return function
 

@@ -6,10 +6,11 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Literal, NoReturn
 
+import hypothesis
 import numpy as np
 from numpy.typing import ArrayLike
 
-from harness.checks.mistakes import ClaimError
+from harness.mistakes import ClaimError
 
 
 class _Unstated(float):
@@ -31,9 +32,14 @@ class Relation:
     label: str | None
     # File, line and instruction of the call, which tell unlabelled relations apart.
     origin: tuple[str, int, int]
+    given: tuple[Any, ...] = ()  # the conditions on symbols that were assumed before it
 
     def __bool__(self) -> NoReturn:
         raise ClaimError("a relation is not true or false until it is judged: return or yield it")
+
+    @property
+    def place(self) -> str:
+        return f"{self.origin[0]}:{self.origin[1]}"
 
     @property
     def stated_rtol(self) -> float:
@@ -43,15 +49,25 @@ class Relation:
 
 # Set while a check runs, so that a relation which it forgets to yield cannot go unnoticed.
 made: ContextVar[list[Relation]] = ContextVar("made")
+assumed: ContextVar[list[Any]] = ContextVar("assumed")
+
+
+def assume(condition: Any) -> bool:
+    """A precondition. On numbers it skips a case that fails it; on symbols it is a hypothesis."""
+    if getattr(condition, "free_symbols", None):
+        assumed.get([]).append(condition)
+        return True
+    return hypothesis.assume(condition)
 
 
 def _relate(a: Any, symbol: Symbol, b: Any, atol: Any, rtol: float, label: str | None) -> Relation:
     for name, tolerance in (("atol", atol), ("rtol", rtol)):
-        if not 0 <= float(tolerance) < math.inf:
+        if not (tolerance >= 0 and tolerance < math.inf):
             raise ClaimError(f"{name} must be finite and at least 0, not {tolerance}")
     caller = sys._getframe(2)
     origin = (caller.f_code.co_filename, caller.f_lineno, caller.f_lasti)
-    relation = Relation(a, symbol, b, atol, rtol, None if label is None else str(label), origin)
+    label = None if label is None else str(label)
+    relation = Relation(a, symbol, b, atol, rtol, label, origin, tuple(assumed.get([])))
     made.get([]).append(relation)
     return relation
 
@@ -73,7 +89,7 @@ def at_least(
 def less_than(
     a: Any, b: Any, *, atol: Any = 0, rtol: float = RTOL, label: str | None = None
 ) -> Relation:
-    """a < b. Floats that differ only by rounding leave it undecided."""
+    """a < b. Sides that no precision tells apart leave it undecided."""
     return _relate(a, "<", b, atol, rtol, label)
 
 

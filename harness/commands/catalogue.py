@@ -11,8 +11,8 @@ if TYPE_CHECKING:
 
 
 def _outlines(selectors: tuple[str, ...], jobs: int) -> list["ClaimResult"]:
+    from harness.profiles import Effort
     from harness.runner.discovery import discover
-    from harness.runner.profiles import Effort
 
     with options.child_processes():
         return [found.outline for found in discover(selectors, Effort(), jobs)]

@@ -16,9 +16,9 @@ def replay(results: Path, jobs: int, timeout: float | None) -> None:
 
     Exit status 0 means that none of them is a counterexample any more.
     """
+    from harness.profiles import Effort
     from harness.report.verify import terminal
     from harness.results import ResultFileError, Verdict, VerifyRun, read_results
-    from harness.runner.profiles import Effort
     from harness.runner.replay import replay_run
 
     try:

@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from harness.commands import options
-from harness.runner.profiles import SCALES, Effort
+from harness.profiles import SCALES, Effort
 
 
 def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:

@@ -4,16 +4,17 @@ A finite answer proves that the expression is defined there. A ball that is not 
 """
 
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TypeAlias
 
 from flint import arb, ctx, fmpq, fmpz
 
-from harness.formulas.expression import Expression
+from harness.formulas.expression import BINDERS, Expression, parts
 from harness.formulas.integrals import enclose_integral
 from harness.formulas.roots import real_roots
 
-Value: TypeAlias = "fmpq | arb"
-Point: TypeAlias = "Mapping[str, Value | Expression]"
+Value: TypeAlias = fmpq | arb
+Point: TypeAlias = Mapping[str, Value | Expression]
 
 PRECISIONS = (128, 512, 2048)
 MOST_EXACT_BITS = 20_000
@@ -162,9 +163,18 @@ class _Evaluation:
         low, high = map(_whole, bounds)
         if low is None or high is None or high - low >= self.terms_left[0]:
             return arb.nan()
-        self.terms_left[0] -= max(0, high - low + 1)
-        total = fmpq(f.op == "prod")
-        for k in range(low, high + 1):
+        count = max(0, high - low + 1)
+        self.terms_left[0] -= count
+        totals = [fmpq(f.op == "prod")]
+        if term.variables <= {f.name} and not any(part.op in BINDERS for part in parts(term)):
+            totals = _running_totals(f.op, term, low, ctx.prec)
+        for k in range(low + len(totals) - 1, high + 1):
             each = _Evaluation({**self.point, f.name: fmpq(k)}, self.terms_left).of(term)
-            total = _tidy(total + each if f.op == "sum" else total * each)
-        return total
+            totals.append(_tidy(totals[-1] + each if f.op == "sum" else totals[-1] * each))
+        return totals[count]
+
+
+@lru_cache(maxsize=16)
+def _running_totals(op: str, term: Expression, low: int, precision: int) -> list[Value]:
+    """Shared and extended, so that trying n = 1, 2, 3, … in a sum to n takes linear time."""
+    return [fmpq(op == "prod")]

@@ -11,7 +11,7 @@ from fractions import Fraction
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
-from flint import fmpq, fmpq_poly
+from flint import fmpq, fmpq_poly, fmpz
 
 MAX_FOLDED_DEGREE = 1000
 MAX_FOLDED_BITS = 20_000
@@ -151,7 +151,7 @@ def number(value: Operand) -> Expression:
     """An exact constant. An expression passes through."""
     if isinstance(value, Expression):
         return value
-    exact = value if isinstance(value, fmpq) else fmpq(*value.as_integer_ratio())
+    exact = fmpq(value) if isinstance(value, fmpq | fmpz) else fmpq(*value.as_integer_ratio())
     return polynomial(fmpq_poly([exact]))
 
 
@@ -209,6 +209,15 @@ def combined(op: str, terms: Sequence[Expression]) -> Expression:
         return terms[0] if terms else ZERO if op == "add" else ONE
     middle = (len(terms) + 1) // 2
     return apply(op, combined(op, terms[:middle]), combined(op, terms[middle:]))
+
+
+def operands(op: str, f: Expression) -> list[Expression]:
+    """The terms or factors that `combined` would make f from. A minus sign goes into a sum."""
+    if f.op == op:
+        return [part for arg in f.args for part in operands(op, arg)]
+    if op == "add" and f.op == "mul" and f.args[1].rational is not None:
+        return [term * f.args[1] for term in operands(op, f.args[0])]
+    return [f]
 
 
 def parts(f: Expression) -> Iterator[Expression]:

@@ -79,7 +79,7 @@ class Batch:
         return np.nan if f.varies or f.op == "undefined" else _nearest(value(f, {}))
 
     def _over_range(self, f: Expression) -> Any:
-        low, high = (np.full(self.shape, self._of(end))[..., None] for end in f.args[1:])
+        low, high = (Batch(self.points)(end)[..., None] for end in f.args[1:])
         most = min(MOST_TERMS, _MOST_ENTRIES // max(1, low.size))
         valid = (high - low < most) & (low % 1 == 0) & (high % 1 == 0)
         steps = np.arange(np.max(high - low + 1, where=valid, initial=0))

@@ -24,6 +24,7 @@ from harness.formulas.expression import (
     combined,
     number,
     root,
+    substituted,
     variable,
 )
 
@@ -128,6 +129,9 @@ def _compound(f: Any) -> Complex:
         return _over_ranges(_BINDERS[type(f)], from_sympy(f.function), f.limits)
     if isinstance(f, sympy.Derivative):
         return _differentiated(from_sympy(f.expr), f.variable_count)
+    if isinstance(f, sympy.Subs):
+        values = {name_of(s): _real(x) for s, x in zip(f.variables, f.point, strict=True)}
+        return Complex(*(substituted(part, values) for part in from_sympy(f.expr)))
     if f.is_Relational:
         return Complex(v.COMPARISONS[f.rel_op.replace("==", "=")](*map(_real, f.args)))
     # A user's own Function("sin") is not the sine.

@@ -8,12 +8,12 @@ from flint import ctx
 
 from harness.proofs.certificate import Rejected, Step, require
 from harness.proofs.goal import Goal
-from harness.proofs.rules import algebraic, analytic
+from harness.proofs.rules import algebraic, analytic, integers
 
 PRECISION = 200
 
 RULES: dict[str, Callable[..., Sequence[Any]]] = {
-    rule.__name__: rule for module in (algebraic, analytic) for rule in module.RULES
+    rule.__name__: rule for module in (algebraic, analytic, integers) for rule in module.RULES
 }
 
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from harness.formulas.expression import Expression
+from harness.formulas.expression import Expression, substituted
 
 Sign = Literal[">=", ">", "=", "!="]
 
@@ -42,6 +43,20 @@ class Goal:
     conclusion: Condition
     hypotheses: tuple[Condition, ...] = ()
     integers: frozenset[str] = frozenset()
+
+    def given(self, *hypotheses: Condition) -> Goal:
+        return replace(self, hypotheses=(*self.hypotheses, *hypotheses))
+
+    def showing(self, expression: Expression, sign: Sign) -> Goal:
+        """Another conclusion under the same hypotheses."""
+        return replace(self, conclusion=Condition(expression, sign))
+
+    def at(self, values: Mapping[str, Expression]) -> Goal:
+        conclusion, *hypotheses = (
+            Condition(substituted(condition.expression, values), condition.sign)
+            for condition in (self.conclusion, *self.hypotheses)
+        )
+        return Goal(conclusion, tuple(hypotheses), self.integers.difference(values))
 
     @property
     def variables(self) -> list[str]:

@@ -12,10 +12,10 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
+from harness.profiles import Effort
 from harness.results import CheckResult, ClaimResult, Verdict
 from harness.runner.host import Job
 from harness.runner.isolation import run_jobs
-from harness.runner.profiles import Effort
 from harness.runner.sources import BUNDLED, Source, bundled_sources, python_files
 
 

@@ -4,10 +4,10 @@ from msgspec.structs import replace
 
 from harness.checks.claim import Claim, is_collecting
 from harness.checks.verdicts import run_check
+from harness.profiles import Effort
 from harness.report.verify.terminal import claim_text
 from harness.results import ClaimResult, Verdict, worst
 from harness.runner.loading import outline_claim
-from harness.runner.profiles import Effort
 
 
 class ClaimFailed(AssertionError):

@@ -4,15 +4,17 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any
 
+from flint import ctx
 from msgspec.structs import replace
 
+from harness.checks.calling import seed_global_generators
 from harness.checks.check import Check
 from harness.checks.claim import Claim, collecting
-from harness.checks.evaluation import seed_global_generators
-from harness.checks.mistakes import explain
 from harness.checks.verdicts import outline, replay_case, run_check
+from harness.formulas.balls import PRECISIONS
+from harness.mistakes import explain
+from harness.profiles import Effort
 from harness.results import CheckResult, ClaimResult, Verdict
-from harness.runner.profiles import Effort
 from harness.runner.sources import Source
 
 Interim = Callable[[CheckResult], None]
@@ -23,7 +25,8 @@ def load(source: Source) -> list[Claim] | str:
     """The file's claims, or why it does not import."""
     seed_global_generators(0)  # data that a file draws must be the same in every process
     try:
-        with collecting() as claims:
+        # A ball that the file makes now cannot be made again, so it gets all the precision.
+        with collecting() as claims, ctx.workprec(PRECISIONS[-1]):
             source.execute()
     except BaseException as error:  # sys.exit and pytest.importorskip too
         return explain(error, source.name)

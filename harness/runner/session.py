@@ -9,10 +9,10 @@ from contextlib import closing
 from msgspec.structs import replace
 
 from harness.environment import describe_environment, timestamp
+from harness.profiles import Effort
 from harness.results import CheckResult, ClaimResult, Shard, Verdict, VerifyRun, worst
 from harness.runner.discovery import Found
 from harness.runner.host import Job, Reply
-from harness.runner.profiles import Effort
 
 Key = tuple[str, str]  # claim id, check name
 Executor = Callable[[Sequence[Job]], Generator[tuple[Job, Reply], None, None]]

@@ -15,12 +15,15 @@ from scipy.stats import binom
 
 from harness import at_least, at_most, equal, less_than, mean_of
 from harness.checks.judging import Status, judge
-from harness.checks.judging.balls import _CONSTANTS, _REAL_FUNCTIONS, enclose
+from harness.checks.judging.balls import enclose
 from harness.checks.judging.samples import MISS_PROBABILITY, confidence_interval
+from harness.formulas.from_sympy import _CONSTANTS
 
 TINY = Fraction(1, 10**40)
 COINS = np.arange(100_000) % 2
 ints = np.array
+FUNCTIONS = """sin cos tan cot sec csc asin acos atan acot sinh cosh tanh coth sech csch asinh acosh atanh erf erfc
+erfi erfinv gamma loggamma factorial zeta floor ceiling frac sign sinc Heaviside exp log Abs"""
 
 CASES = {
     "integers": (lambda: at_most(1, 1), "pass", "exact"),
@@ -150,8 +153,8 @@ def test_precision_is_restored(claim, run):
 @given(st.lists(st.tuples(st.floats(-9, 9), st.floats(-9, 9)), min_size=1, max_size=5))
 @pytest.mark.parametrize("relate", [at_most, at_least, less_than, equal])
 def test_an_array_is_as_bad_as_its_worst_element(relate, pairs):
-    whole = judge(relate(*np.array(pairs).T), {})
-    assert whole.status == max(judge(relate(a, b), {}).status for a, b in pairs)
+    whole = judge(relate(*np.array(pairs).T), None)
+    assert whole.status == max(judge(relate(a, b), None).status for a, b in pairs)
 
 
 @pytest.mark.parametrize("p", [0.001, 0.1, 0.5, 0.97])
@@ -169,10 +172,10 @@ def test_a_small_variance_narrows_the_interval():
 
 
 def test_slack_is_the_gap_over_the_larger_side():
-    assert judge(at_most(3, 4), {}).slack == 0.25
-    assert judge(at_least(3.0, 4.0), {}).slack == -0.25
-    assert judge(at_most(arb(3), 4), {}).slack == 0.25
-    assert judge(at_most(3, 4), {}).status is Status.HOLDS
+    assert judge(at_most(3, 4), None).slack == 0.25
+    assert judge(at_least(3.0, 4.0), None).slack == -0.25
+    assert judge(at_most(arb(3), 4), None).slack == 0.25
+    assert judge(at_most(3, 4), None).status is Status.HOLDS
 
 
 @pytest.mark.parametrize("unit", [1e-3, 1e3])
@@ -182,13 +185,12 @@ def test_the_interval_scales_with_the_samples(unit):
     assert np.divide(scaled, unit) == pytest.approx(confidence_interval(mean_of(samples, 0, 1)))
 
 
-@pytest.mark.parametrize("name", sorted({*_REAL_FUNCTIONS, "exp", "log", "Abs"}))
+@pytest.mark.parametrize("name", FUNCTIONS.split())
 def test_arb_and_sympy_mean_the_same_function(name):
     value = getattr(sp, name)(sp.Rational(12 if name == "acosh" else 3, 7), evaluate=False)
     assert complex(enclose(value)) == pytest.approx(complex(value), rel=1e-12)
 
 
 def test_arb_and_sympy_mean_the_same_constants():
-    assert [complex(enclose(c)) for c in _CONSTANTS] == pytest.approx(
-        list(map(complex, _CONSTANTS))
-    )
+    numbers = [c for c in _CONSTANTS if isinstance(c, sp.Expr)]
+    assert [complex(enclose(c)) for c in numbers] == pytest.approx(list(map(complex, numbers)))

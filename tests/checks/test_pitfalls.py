@@ -26,8 +26,8 @@ from harness import (
     reals,
     verify,
 )
-from harness.checks.mistakes import ClaimError
 from harness.checks.verdicts import replay_case
+from harness.mistakes import ClaimError
 from harness.strategies import probability_vectors
 
 X, UNIT = sp.Symbol("x"), reals(0, 1)

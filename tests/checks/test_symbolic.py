@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 from sympy import Rational
 
 from harness import Claim, at_least, at_most, equal, integers, less_than, rationals, reals, verify
-from harness.checks.judging.proofs import has_sign
 
 R, UNIT, HALF_LINE = reals(), reals(0, 1), reals(0, math.inf)
 k = sp.Symbol("k", integer=True)
@@ -161,14 +160,3 @@ def test_a_dip_that_search_misses_is_not_proved_away(claim, run):
         return at_least(1 - 2 * sp.exp(-(10**20) * (x - 1 / sp.pi) ** 2), 0)
 
     assert run().verdict in ("undecided", "fail")
-
-
-@pytest.mark.parametrize(
-    ("domain", "gap"),
-    [(UNIT, lambda x, y: 2 - x - y**3), (R, lambda x, y: (3 * x - 7 * y - 1) ** 2)],
-)
-def test_a_gap_that_touches_zero_has_no_strict_proof(domain, gap):
-    ranges = {domain.symbol(name): domain for name in "xy"}
-    expanded = sp.expand(gap(*ranges))
-    assert has_sign(expanded, ranges, strict=False, thorough=True)
-    assert not has_sign(expanded, ranges, strict=True, thorough=True)

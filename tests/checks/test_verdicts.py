@@ -24,7 +24,7 @@ from harness import (
     reals,
     verify,
 )
-from harness.checks.mistakes import ClaimError
+from harness.mistakes import ClaimError
 from harness.strategies import polynomials
 
 UNIT = reals(0, 1)

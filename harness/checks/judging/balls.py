@@ -1,65 +1,33 @@
 """The rule for Arb balls: decided only when every point of the balls agrees."""
 
-import math
 import sys
-from collections.abc import Mapping
+from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
-from operator import add, mul
 from typing import Any
 
-import sympy
-from flint import acb, arb, ctx, fmpq
+from flint import acb, arb, fmpq
 
-from harness.checks.judging.judgement import Judgement, Status, gap_of, status_of
+from harness.checks.judging.judgement import Judgement, Status, gap_of, judge_infinite, status_of
 from harness.checks.judging.rationals import as_fraction
-from harness.checks.mistakes import ClaimError
 from harness.checks.relations import Relation
+from harness.formulas.balls import Undefined, value
+from harness.formulas.from_sympy import from_sympy
+from harness.mistakes import ClaimError
 from harness.results import Evidence
-
-PRECISIONS = (128, 512, 2048)
-
-_CONSTANTS = {
-    sympy.pi: arb.pi,
-    sympy.E: arb.const_e,
-    sympy.EulerGamma: arb.const_euler,
-    sympy.Catalan: arb.const_catalan,
-    sympy.GoldenRatio: lambda: (1 + arb(5).sqrt()) / 2,
-    sympy.I: lambda: acb(0, 1),
-}
-# These have the same name in sympy and Arb. They are taken on the real line only, where no
-# choice of branch can differ.
-_REAL_FUNCTIONS = frozenset(
-    "sin cos tan cot sec csc asin acos atan sinh cosh tanh coth sech asinh acosh atanh "  # noqa: SIM905
-    "erf erfc erfi erfinv gamma zeta floor".split()
-)
-
-
-class NotEnclosable(Exception):
-    """Arb has no counterpart of some part of an expression."""
 
 
 def judge_balls(relation: Relation, left: Any, right: Any) -> Judgement:
-    try:
-        a, b = enclose(left), enclose(right)
-    except NotEnclosable as part:
-        raise ClaimError(f"cannot enclose {part} in a ball") from None
+    a, b = enclose(left), enclose(right)
     if not (a.is_finite() and b.is_finite()):
-        advice = "a ball is not finite, even at high precision"
-        return Judgement(
-            Status.UNDECIDED, Evidence.CERTIFIED, left, right, wants_precision=True, advice=advice
-        )
+        return _judge_unbounded(relation, left, right, a, b)
     if relation.symbol != "=":
         if not (a.imag.is_zero() and b.imag.is_zero()):
             raise ClaimError(f"complex numbers have no order: {a} {relation.symbol} {b}")
         a, b = a.real, b.real
     atol = enclose(as_fraction(relation.atol)).real
-    largest = abs(a).max(abs(b))
-    gap = gap_of(relation, a, b) + atol + largest * relation.stated_rtol
+    largest, bare = abs(a).max(abs(b)), gap_of(relation, a, b)
+    gap, size = bare + atol + largest * relation.stated_rtol, largest.max(atol)
     status = status_of(relation, gap.lower(), gap.upper())
-    size = largest.max(atol).mid()
-    slack = 0.0 if size.is_zero() else float((gap.mid() / size).mid())
-    advice = "the balls overlap, even at high precision: if the sides can be equal, state `atol`"
     return Judgement(
         status,
         Evidence.CERTIFIED,
@@ -67,48 +35,45 @@ def judge_balls(relation: Relation, left: Any, right: Any) -> Judgement:
         right,
         _clamped(gap),
         _clamped(size),
-        slack,
+        _ratio(gap, size),
+        _ratio(bare, largest),
         wants_precision=status is Status.UNDECIDED,
-        advice=advice,
+        advice="the balls overlap, even at high precision: if the sides can be equal, state `atol`",
     )
+
+
+def _judge_unbounded(relation: Relation, left: Any, right: Any, a: acb, b: acb) -> Judgement:
+    first, second = map(_infinite_sign, (a, b))
+    if first is not None and second is not None:
+        return judge_infinite(relation, left, right, (first, second), Evidence.CERTIFIED)
+    status, advice = Status.UNDECIDED, "a ball is not finite, even at high precision"
+    if any(part.is_nan() for side in (a, b) for part in (side.real, side.imag)):
+        status, advice = Status.UNDEFINED, "a ball is NaN"
+    return Judgement(status, Evidence.CERTIFIED, left, right, wants_precision=True, advice=advice)
+
+
+def _infinite_sign(z: acb) -> int | None:
+    """0 for a finite ball, and None for one that is merely too wide."""
+    if z.is_finite():
+        return 0
+    is_infinite = z.imag.is_zero() and z.real.is_exact() and not z.real.is_nan()
+    return (1 if z.real > 0 else -1) if is_infinite else None
+
+
+def _ratio(gap: arb, size: arb) -> float:
+    return 0.0 if size.mid().is_zero() else float(gap.mid() / size.mid())
 
 
 def _clamped(ball: arb) -> float:
     return min(max(float(ball), -sys.float_info.max), sys.float_info.max)
 
 
-def is_not_a_number(value: Any) -> bool:
-    """A ball that is NaN or infinite, as opposed to one that is merely too wide."""
-    return isinstance(value, arb | acb) and not all(
-        part.mid().is_finite() for part in (acb(value).real, acb(value).imag)
-    )
-
-
-def enclose(value: Any, symbols: Mapping[sympy.Symbol, arb] | None = None) -> acb:
-    """A ball around an exact number, or around an expression for all values of the symbols."""
-    if symbols and value in symbols:
-        return acb(symbols[value])
-    if isinstance(value, arb | acb | int):
-        return acb(value)
-    if isinstance(value, Fraction | sympy.Rational):
-        return acb(fmpq(int(value.numerator), int(value.denominator)))
-    if isinstance(value, sympy.CRootOf) and value.is_real:
-        radius = sympy.Rational(1, 2**ctx.prec)
-        return enclose(value.eval_rational(radius)) + arb(0, enclose(radius).real)
-    if value in _CONSTANTS:
-        return acb(_CONSTANTS[value]())
-    if not isinstance(value, sympy.Add | sympy.Mul | sympy.Pow | sympy.Function) or not all(
-        isinstance(argument, sympy.Expr) for argument in value.args
-    ):
-        raise NotEnclosable(value)
-    parts, name = [enclose(argument, symbols) for argument in value.args], type(value).__name__
-    if value.is_Add or value.is_Mul:
-        return reduce(add if value.is_Add else mul, parts)
-    if value.is_Pow:
-        return parts[0] ** (int(value.exp) if value.exp.is_Integer else parts[1])
-    if len(parts) == 1 and name in ("exp", "log", "Abs"):
-        return acb(abs(parts[0]) if name == "Abs" else getattr(parts[0], name)())
-    if len(parts) == 1 and name in _REAL_FUNCTIONS:
-        real = parts[0].imag.is_zero()
-        return acb(getattr(parts[0].real, name)() if real else math.nan)
-    raise NotEnclosable(value)
+def enclose(number: Any) -> acb:
+    """A ball around an exact number, a sympy constant among them. NaN if there is none."""
+    if isinstance(number, arb | acb | int):
+        return acb(number)
+    if isinstance(number, Fraction):
+        return acb(fmpq(number.numerator, number.denominator))
+    with suppress(Undefined):
+        return acb(*(arb(value(part, {})) for part in from_sympy(number)))
+    return acb(arb.nan())

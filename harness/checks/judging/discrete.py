@@ -9,8 +9,8 @@ import numpy as np
 import sympy
 
 from harness.checks.judging.judgement import Judgement, Status
-from harness.checks.mistakes import ClaimError
 from harness.checks.relations import Relation
+from harness.mistakes import ClaimError
 from harness.results import Evidence
 
 _POLYNOMIALS = (flint.fmpz_poly, flint.fmpq_poly, flint.fmpz_mpoly, flint.fmpq_mpoly)

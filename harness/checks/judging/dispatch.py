@@ -1,6 +1,6 @@
 """Picks the rule for two values, and takes containers apart."""
 
-from collections.abc import Mapping
+from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
@@ -11,7 +11,6 @@ import flint
 import numpy as np
 import sympy
 
-from harness.checks.domains import Domain
 from harness.checks.judging.balls import judge_balls
 from harness.checks.judging.discrete import DISCRETE, is_discrete, judge_discrete
 from harness.checks.judging.floats import judge_floats
@@ -19,23 +18,22 @@ from harness.checks.judging.judgement import Judgement
 from harness.checks.judging.rationals import judge_rationals
 from harness.checks.judging.rounded import FLOATS, Rounded, judge_widely, narrowed
 from harness.checks.judging.samples import judge_samples
-from harness.checks.judging.symbolic import judge_expressions
-from harness.checks.mistakes import ClaimError
 from harness.checks.relations import Relation, SampleMean
-from harness.results import Evidence, weakest
+from harness.mistakes import ClaimError
+from harness.results import Evidence, narrowest, weakest
 
 _MATRICES = (sympy.MatrixBase, sympy.NDimArray, flint.fmpz_mat, flint.fmpq_mat, flint.arb_mat)
 _BALLS = (flint.arb, flint.acb)
 _CONTAINERS = (list, tuple, dict, np.ndarray)
 
 
-def judge(
-    relation: Relation, ranges: Mapping[str, Domain], at: Mapping[str, Any] | None = None
-) -> Judgement:
-    """`ranges` holds the domains of symbols by name; `at` pins symbols to one point."""
+# Expressions are not values: whoever calls says what to do with two of them.
+Decide = Callable[[Relation, Any, Any], Judgement]
 
+
+def judge(relation: Relation, decide: Decide) -> Judgement:
     def compare(left: Any, right: Any) -> Judgement:
-        a, b = _plain(left, at), _plain(right, at)
+        a, b = _plain(left), _plain(right)
 
         def either(kinds: Any) -> bool:
             return isinstance(a, kinds) or isinstance(b, kinds)
@@ -54,7 +52,7 @@ def judge(
             x, y = (complex(v).real if isinstance(v, Rounded) else v for v in (a, b))
             if either(SampleMean):
                 return judge_samples(relation, x, y)
-            return judge_expressions(relation, x, y, ranges)
+            return decide(relation, x, y)
         if either((Rounded, *FLOATS)):
             x, y = narrowed(relation, a), narrowed(relation, b)
             if x is not None and y is not None:
@@ -63,30 +61,29 @@ def judge(
         if either(_BALLS):
             return judge_balls(relation, a, b)
         if either(sympy.Expr):
-            return judge_expressions(relation, a, b, ranges)
+            return decide(relation, a, b)
         return judge_rationals(relation, a, b)
 
     left, right = relation.left, relation.right
     if type(left) is float and type(right) is float:
         return judge_floats(relation, left, right)
-    judgement = compare(left, right)
-    return replace(judgement, witness=at) if at else judgement
+    return compare(left, right)
 
 
 def _has_symbols(a: Any, b: Any) -> bool:
     return any(isinstance(side, sympy.Expr) and side.free_symbols for side in (a, b))
 
 
-def _plain(value: Any, at: Mapping[str, Any] | None) -> Any:
+def _plain(value: Any) -> Any:
     """The value as one of the few types that the rules know."""
     if isinstance(value, bool | np.bool_):
         raise ClaimError("a boolean hides what was compared: give the relation the two sides")
     if isinstance(value, np.ma.MaskedArray):
         raise ClaimError("a masked array hides elements: compare its compressed() form")
     if isinstance(value, _MATRICES) or (isinstance(value, np.ndarray) and value.dtype == object):
-        return _plain(value.tolist(), at)
+        return _plain(value.tolist())
     if isinstance(value, sympy.Poly | sympy.Expr):
-        return _plain_expression(value.as_expr(), at)
+        return _plain_expression(value.as_expr())
     if isinstance(value, (int, Fraction, SampleMean, *FLOATS, *_BALLS, *_CONTAINERS, *DISCRETE)):
         return value
     if isinstance(value, flint.fmpz | flint.fmpq):
@@ -98,20 +95,16 @@ def _plain(value: Any, at: Mapping[str, Any] | None) -> Any:
     if isinstance(value, range | sympy.Tuple):
         return tuple(value)
     if hasattr(value, "__array__"):
-        return _plain(np.asarray(value), at)
+        return _plain(np.asarray(value))
     hint = ": compare its values at some points" if callable(value) else ""
     raise ClaimError(f"cannot compare {value!r}, of type {type(value).__name__}{hint}")
 
 
-def _plain_expression(value: sympy.Expr, at: Mapping[str, Any] | None) -> Any:
-    if at:
-        value = value.subs({s: at[str(s)] for s in value.free_symbols if str(s) in at})
+def _plain_expression(value: sympy.Expr) -> Any:
     if value.is_Rational:
         return Fraction(int(value.p), int(value.q))
     if value.has(sympy.Order):
         raise ClaimError(f"{value} has no value to compare: use removeO()")
-    if value is sympy.nan or value is sympy.zoo:
-        raise ClaimError(f"a side is {value}, which is not a number")
     return Rounded.of(value) if value.has(sympy.Float) and not value.free_symbols else value
 
 
@@ -139,7 +132,9 @@ def _combine(parts: dict[Any, Judgement]) -> Judgement:
         parts[index],
         evidence=weakest(part.evidence for part in parts.values()) or Evidence.EXACT,
         wants_precision=any(part.wants_precision for part in parts.values()),
-        sampled=max(part.sampled for part in parts.values()),
-        largest=max(part.largest for part in parts.values()),
+        is_blind=any(part.is_blind for part in parts.values()),
+        scope=narrowest(part.scope for part in parts.values()),
+        proof=[line for part in parts.values() for line in part.proof],
+        leads=[point for part in parts.values() for point in part.leads],
         index=f"[{index!r}]{parts[index].index}",
     )

@@ -1,4 +1,7 @@
-"""The rule for floats and NumPy values: within `rtol` of the larger side, plus `atol`."""
+"""The rule for floats and NumPy values: within `rtol` of the larger side, plus `atol`.
+
+It takes the values as they stand. Whether rounding made them is for `harness.checks.rounding`.
+"""
 
 import cmath
 import math
@@ -7,20 +10,17 @@ from typing import Any
 
 import numpy as np
 
-from harness.checks.judging.judgement import Judgement, Status, gap_of
+from harness.checks.judging.judgement import Judgement, Status, gap_of, judge_infinite
 from harness.checks.judging.rationals import judge_rationals
-from harness.checks.mistakes import ClaimError
-from harness.checks.relations import RTOL, Relation
+from harness.checks.relations import Relation
+from harness.mistakes import ClaimError
 from harness.results import Evidence
 
 # A strict inequality must hold by more than a few roundings, or 0.3 < 0.1 + 0.2 would pass.
 STRICT_MARGIN = 1e-15
-TOO_CLOSE = "floats cannot tell these sides apart: use exact values or Arb balls"
-MAY_BE_ROUNDING = "the violation is small enough to be rounding: state `atol`, or use Arb balls"
-# A violation below this share of the largest value that its relation took may be rounding.
-ROUNDING = 1e-12
-# What is left when nearly equal floats cancel has at most this many significant bits.
-_CANCELLED_BITS = 12
+TOO_CLOSE = "these sides cannot be told apart: if they can be equal, use at_most"
+# Below this, a float may have lost its digits to underflow.
+TINY = 1e-290
 
 
 def judge_floats(relation: Relation, left: Any, right: Any) -> Judgement:
@@ -34,15 +34,11 @@ def judge_floats(relation: Relation, left: Any, right: Any) -> Judgement:
         return _judge_elements(relation, a, b, whole)
 
     a, b = np.broadcast_arrays(a, b)
-    worst, largest = _worst_element(relation, a, b, whole)
-    index = np.unravel_index(worst, a.shape)
-    judgement = _judge_elements(relation, a[index], b[index], whole)
-    return replace(judgement, largest=largest, index="".join(f"[{i}]" for i in index))
-
-
-def is_beyond_doubt(violation: Judgement) -> bool:
-    """Whether it would take enormous values in other cases to explain it as rounding."""
-    return not violation.may_be_rounding or -violation.gap > ROUNDING**0.5 * max(1, violation.size)
+    suspects, is_blind = _worst_elements(relation, a, b, whole)
+    judged = {i: _judge_elements(relation, a.flat[i], b.flat[i], whole) for i in suspects}
+    worst = max(judged, key=lambda i: judged[i].severity)
+    index = "".join(f"[{i}]" for i in np.unravel_index(worst, a.shape))
+    return replace(judged[worst], is_blind=is_blind or whole, index=index)
 
 
 def _as_array(value: Any) -> np.ndarray:
@@ -52,71 +48,60 @@ def _as_array(value: Any) -> np.ndarray:
     return array
 
 
-def _judge_elements(relation: Relation, a: np.ndarray, b: np.ndarray, whole: bool) -> Judgement:
-    if whole:
-        # NumPy's integers can have overflowed, which makes them weak evidence, but never rounded.
-        return replace(judge_rationals(relation, int(a), int(b)), evidence=Evidence.NUMERIC)
+def _judge_elements(relation: Relation, a: Any, b: Any, whole: bool) -> Judgement:
+    if whole:  # NumPy's integers are never rounded, but they can wrap
+        exact = judge_rationals(relation, int(a), int(b))
+        return replace(exact, evidence=Evidence.NUMERIC, is_blind=True)
     judgement = _judge_numbers(
         relation, *(complex(x) if np.iscomplexobj(x) else float(x) for x in (a, b))
     )
-    # Single precision rounds by far more than the default `rtol`.
-    coarsest = max(float(np.finfo(x.dtype).eps) for x in (a, b) if x.dtype.kind in "fc")
-    if (
-        judgement.may_be_rounding
-        and coarsest > RTOL
-        and -judgement.gap < 16 * coarsest * judgement.size
-    ):
-        return replace(
-            judgement, status=Status.UNDECIDED, may_be_rounding=False, advice=MAY_BE_ROUNDING
-        )
-    return judgement
+    may_wrap = any(x.dtype.kind in "iu" and abs(float(x)) > 2**53 for x in (a, b))
+    return replace(judgement, is_blind=True) if may_wrap else judgement
 
 
 def _judge_numbers(relation: Relation, a: complex, b: complex) -> Judgement:
-    if not (cmath.isfinite(a) and cmath.isfinite(b)):
-        raise ClaimError(f"a side is not finite: {a} {relation.symbol} {b}")
     if relation.symbol != "=" and (isinstance(a, complex) or isinstance(b, complex)):
-        raise ClaimError(f"complex numbers have no order: {a} {relation.symbol} {b}")
-    atol, largest = float(relation.atol), max(abs(a), abs(b))
-    gap, size = gap_of(relation, a, b) + atol, max(largest, atol)
+        advice = f"complex numbers have no order: {a} {relation.symbol} {b}"
+        return Judgement(Status.UNDEFINED, Evidence.NUMERIC, a, b, advice=advice)
+    if not (cmath.isfinite(a) and cmath.isfinite(b)):
+        if cmath.isnan(a) or cmath.isnan(b) or a.imag or b.imag:
+            advice = f"a side is not a number: {a} {relation.symbol} {b}"
+            return Judgement(Status.UNDEFINED, Evidence.NUMERIC, a, b, advice=advice)
+        first, second = ((x.real == math.inf) - (x.real == -math.inf) for x in (a, b))
+        return judge_infinite(relation, a, b, (first, second), Evidence.NUMERIC)
+    atol, largest, bare = float(relation.atol), max(abs(a), abs(b)), gap_of(relation, a, b)
+    gap, size = bare + atol, max(largest, atol)
     status, advice = Status.HOLDS, ""
     if gap < -relation.rtol * largest:
         status = Status.VIOLATED
-        if not (a and b) and largest < ROUNDING and _looks_cancelled(largest):
-            status, advice = Status.UNDECIDED, MAY_BE_ROUNDING
     elif relation.symbol == "<" and gap <= STRICT_MARGIN * largest:
-        status = Status.UNDECIDED
-        advice = TOO_CLOSE
-    slack = max(-2.0, min(gap / size, 3.0)) if size else 0.0  # the gap can overflow
-    rounding = status is Status.VIOLATED
+        status, advice = Status.UNDECIDED, TOO_CLOSE
+    margin = max(-2.0, min(gap / size, 3.0)) if size else 0.0  # the gap can overflow
+    slack = max(-2.0, min(bare / largest, 2.0)) if largest else 0.0
     return Judgement(
-        status, Evidence.NUMERIC, a, b, gap, size, slack, largest, rounding, advice=advice
+        status, Evidence.NUMERIC, a, b, gap, size, margin, slack, size < TINY, advice=advice
     )
 
 
-def _looks_cancelled(value: float) -> bool:
-    """As in sin²t + cos²t − 1 = 0, whose sides never show the size of the terms."""
-    return value > ROUNDING**2 and math.ldexp(math.frexp(value)[0], _CANCELLED_BITS).is_integer()
-
-
-def _worst_element(
+def _worst_elements(
     relation: Relation, a: np.ndarray, b: np.ndarray, whole: bool
-) -> tuple[int, float]:
-    """Its flat index: the largest violation, or else the tightest. Also the largest value."""
+) -> tuple[list[int], bool]:
+    """Flat indices among which the worst element is, and whether floats were blind to any."""
     # Integers beyond 2^53 need Python's arithmetic to keep their differences.
     huge = whole and max(abs(a.astype(float)).max(), abs(b.astype(float)).max()) > 2**53
     a, b = (x.astype(object if huge else np.result_type(x, float)).ravel() for x in (a, b))
-    sizes = np.maximum(abs(a), abs(b)).astype(float)
-    if not np.isfinite(sizes).all():
-        return int(np.argmin(np.isfinite(sizes))), 0.0
     if relation.symbol != "=" and (np.iscomplexobj(a) or np.iscomplexobj(b)):
-        return 0, 0.0
-    atol = float(relation.atol)
-    gaps = gap_of(relation, a, b).astype(float) + atol
+        return [0], False
+    atol, sizes = float(relation.atol), np.maximum(abs(a), abs(b)).astype(float)
+    gaps, scales = gap_of(relation, a, b).astype(float) + atol, np.maximum(sizes, atol)
+    suspects, is_blind = [], bool(scales.min() < TINY)
+    if not (finite := np.isfinite(sizes)).all():
+        kinds = (np.isnan(sizes), gaps == -np.inf, ~finite & (a == b))
+        suspects, is_blind = [int(np.argmax(kind)) for kind in kinds], True
+        gaps, scales, sizes = (np.where(finite, x, 1.0) for x in (gaps, scales, sizes))
     violated = gaps < -(relation.stated_rtol if whole else relation.rtol) * sizes
     if violated.any():
-        return int(np.argmin(np.where(violated, gaps, 0))), float(sizes.max())
-    scales = np.maximum(sizes, atol)
+        return [int(np.argmin(np.where(violated, gaps, 0))), *suspects], is_blind
     at_zero = 0.0 if relation.symbol == "<" else np.inf
-    slacks = np.divide(gaps, scales, out=np.full(gaps.shape, at_zero), where=scales > 0)
-    return int(np.argmin(slacks)), float(sizes.max())
+    margins = np.divide(gaps, scales, out=np.full(gaps.shape, at_zero), where=scales > 0)
+    return [int(np.argmin(margins)), *suspects], is_blind

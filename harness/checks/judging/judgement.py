@@ -1,19 +1,20 @@
 """The outcome of judging one relation."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
 from harness.checks.relations import Relation
-from harness.results import Evidence
+from harness.results import Evidence, Scope
 
 
 class Status(IntEnum):
     HOLDS = 0
     UNDECIDED = 1
-    VIOLATED = 2
+    UNDEFINED = 2  # a side has no value
+    VIOLATED = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,24 +24,26 @@ class Judgement:
     left: Any
     right: Any
     gap: float = math.nan  # room to spare, `atol` included; negative for a violation
-    size: float = 0.0  # of the larger side
-    slack: float | None = None  # gap / size
-    largest: float = 0.0  # of all floats compared, which sets the scale of their rounding errors
-    may_be_rounding: bool = False
+    size: float = 0.0  # of the larger side, or of `atol`
+    margin: float | None = None  # gap / size, which search makes small
+    slack: float | None = None  # the same without tolerances, which reports show
+    is_blind: bool = False  # machine numbers may have overflowed or underflowed
     wants_precision: bool = False
-    sampled: int = 0  # the points tried, where a symbolic relation could only be sampled
-    advice: str = ""
+    advice: str = ""  # why it is undecided or undefined
+    confirmation: str = ""  # why a violation in floats is not rounding
     index: str = ""  # which element, as "[2][0]"
-    witness: Mapping[str, Any] = field(default_factory=dict)  # values of symbols
+    # The rest is for sides with symbols.
+    scope: Scope | None = None
+    proof: Sequence[str] = ()
+    witness: Mapping[str, Any] = field(default_factory=dict)
+    leads: Sequence[Mapping[str, Any]] = ()  # points at which to call the check with numbers
 
     @property
-    def severity(self) -> tuple[Status, bool, float]:
+    def severity(self) -> tuple[Status, float]:
         """Orders by status, then by tightness. 0 ≤ 0 says nothing about tightness."""
-        if self.slack is None or (self.size == 0 and self.status is Status.HOLDS):
-            return self.status, not self.may_be_rounding, -math.inf
-        if self.may_be_rounding:
-            return self.status, False, -self.gap
-        return self.status, True, -self.slack
+        if self.margin is None or (self.size == 0 and self.status is Status.HOLDS):
+            return self.status, -math.inf
+        return self.status, -self.margin
 
 
 def gap_of(relation: Relation, left: Any, right: Any) -> Any:
@@ -57,3 +60,11 @@ def status_of(relation: Relation, lowest: Any, highest: Any) -> Status:
     else:
         holds, violated = lowest >= 0, highest < 0
     return Status.HOLDS if holds else Status.VIOLATED if violated else Status.UNDECIDED
+
+
+def judge_infinite(
+    relation: Relation, left: Any, right: Any, signs: tuple[int, int], evidence: Evidence
+) -> Judgement:
+    """`signs` has ±1 for an infinite side and 0 for a finite one."""
+    gap = gap_of(relation, *signs)
+    return Judgement(status_of(relation, gap, gap), evidence, left, right, is_blind=True)

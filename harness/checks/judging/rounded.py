@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 from flint import acb
 
-from harness.checks.judging.balls import NotEnclosable, enclose, judge_balls
+from harness.checks.judging.balls import enclose, judge_balls
 from harness.checks.judging.floats import STRICT_MARGIN, TOO_CLOSE
 from harness.checks.judging.judgement import Judgement, Status
 from harness.checks.relations import Relation
@@ -64,15 +64,19 @@ def judge_widely(relation: Relation, left: Any, right: Any) -> Judgement:
     loose = replace(relation, symbol="≤" if strict else relation.symbol, rtol=float(relation.rtol))
     judgement = judge_balls(loose, a, b)
     status, advice = judgement.status, judgement.advice
-    if strict and status is Status.HOLDS and not b - a + relation.atol > STRICT_MARGIN * abs(b):
+    is_finite = a.is_finite() and b.is_finite()
+    if (
+        strict
+        and is_finite
+        and status is Status.HOLDS
+        and not b - a + relation.atol > STRICT_MARGIN * abs(b)
+    ):
         status, advice = Status.UNDECIDED, TOO_CLOSE
     return replace(
         judgement,
         status=status,
         advice=advice,
         evidence=Evidence.NUMERIC,
-        largest=judgement.size,
-        may_be_rounding=status is Status.VIOLATED,
     )
 
 
@@ -81,7 +85,7 @@ def _as_ball(value: Any) -> acb:
         return value.ball
     if isinstance(value, FLOATS):
         return acb(complex(value))
-    try:
-        return enclose(value)
-    except NotEnclosable:
-        return Rounded.of(value).ball
+    ball = enclose(value)
+    return (
+        Rounded.of(value).ball if isinstance(value, sympy.Expr) and not ball.is_finite() else ball
+    )

@@ -8,8 +8,8 @@ from scipy.optimize import brentq
 from scipy.special import rel_entr
 
 from harness.checks.judging.judgement import Judgement, status_of
-from harness.checks.mistakes import ClaimError
 from harness.checks.relations import Relation, SampleMean
+from harness.mistakes import ClaimError
 from harness.results import Evidence
 
 # The chance that one interval misses its mean. Ten million intervals together stay below 1e-6,
@@ -36,6 +36,7 @@ def judge_samples(relation: Relation, left: Any, right: Any) -> Judgement:
         gap,
         size,
         gap / max(size, allowed),
+        (gap - allowed) / size,
         advice="the confidence interval straddles the bound: take more samples, or state `atol`",
     )
 

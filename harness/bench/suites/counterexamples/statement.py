@@ -6,7 +6,7 @@ from functools import wraps
 from typing import Any
 
 from harness import Claim, Relation, at_most
-from harness.checks.domains import Domain
+from harness.domains.protocol import Domain
 
 # Covers rounding where both sides vanish, and is far below every planted violation.
 ATOL = 1e-12

@@ -3,7 +3,7 @@
 import traceback
 from pathlib import Path
 
-_OUR_FOLDERS = tuple(str(Path(__file__).parents[1] / name) for name in ("checks", "runner"))
+_OUR_FOLDERS = tuple(str(Path(__file__).parent / name) for name in ("checks", "domains", "runner"))
 
 
 class ClaimError(ValueError):

@@ -1,12 +1,11 @@
-"""Several domains side by side, seen as the unit cube in which the optimizer works."""
+"""Several boxes side by side, seen as the unit cube in which the optimizer works."""
 
-import math
 from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 
-from harness.checks.domains import Domain, Integers, as_float
+from harness.domains.boxes import Box, Integers, as_float
 
 # How far the optimizer goes where a domain has no bound.
 HORIZON = 1e6
@@ -14,10 +13,10 @@ HORIZON = 1e6
 WIDE = 1e3
 
 
-class Box:
-    def __init__(self, domains: Mapping[str, Domain]) -> None:
+class Cube:
+    def __init__(self, domains: Mapping[str, Box]) -> None:
         self.domains = domains
-        sizes = [math.prod(domain.shape) for domain in domains.values()]
+        sizes = [domain.size for domain in domains.values()]
         ends = np.cumsum(sizes, dtype=int)
         self._slices = [slice(end - size, end) for size, end in zip(sizes, ends, strict=True)]
         self.dimension = sum(sizes)

@@ -12,7 +12,7 @@ from itertools import chain, islice
 import numpy as np
 from scipy import optimize
 
-from harness.checks.box import Box
+from harness.search.cube import Cube
 
 Objective = Callable[[np.ndarray], float]
 
@@ -30,13 +30,13 @@ MOST_DENSE = 100
 
 def minimize(
     objective: Objective,
-    box: Box,
+    cube: Cube,
     starts: Sequence[np.ndarray],
     budget: int,
     rng: np.random.Generator,
 ) -> np.ndarray:
     """The best point found. The objective is infinite where it is not defined."""
-    land, samples = _Landscape(objective, box.dimension, budget), survey(box, rng)
+    land, samples = _Landscape(objective, cube.dimension, budget), survey(cube, rng)
     with land.allowing(len(starts) + SURVEY_SHARE * budget):
         for u in chain(starts, samples):
             land(u)
@@ -45,20 +45,20 @@ def minimize(
     while land.left:
         for explore in (_sweep, _tumble, _evolve):
             # Step off any face or axis of symmetry, where the gradient vanishes.
-            _descend(land, box, 0.99 * next(fresh) + 0.01 * rng.random(box.dimension))
+            _descend(land, cube, 0.99 * next(fresh) + 0.01 * rng.random(cube.dimension))
             before = land.best
-            with land.allowing(TURN * (box.dimension + 1)):
-                explore(land, box, rng)
+            with land.allowing(TURN * (cube.dimension + 1)):
+                explore(land, cube, rng)
             if land.best is not before:
-                _descend(land, box, land.best)
-            _descend(land, box, next(fresh))
-            _descend(land, box, _hop(land.best, rng))
+                _descend(land, cube, land.best)
+            _descend(land, cube, next(fresh))
+            _descend(land, cube, _hop(land.best, rng))
     return land.best
 
 
-def survey(box: Box, rng: np.random.Generator) -> Iterator[np.ndarray]:
+def survey(cube: Cube, rng: np.random.Generator) -> Iterator[np.ndarray]:
     """Uniform points, mixed with the places where extremes tend to hide."""
-    n, origin = box.dimension, box.to_cube(box.origin)
+    n, origin = cube.dimension, cube.to_cube(cube.origin)
     while True:
         yield rng.random(n)
         corner = rng.integers(2, size=n).astype(float)
@@ -81,7 +81,7 @@ class _Landscape:
     best: np.ndarray
 
     def __init__(self, objective: Objective, dimension: int, budget: int) -> None:
-        self.cube = [(0, 1)] * dimension
+        self.bounds = [(0, 1)] * dimension
         self.objective, self.left, self.allowed = objective, budget, 0
         self.seen: list[tuple[float, np.ndarray]] = []
         self.least, self.largest, self.unit = math.inf, 0.0, 1.0
@@ -121,12 +121,12 @@ class _Landscape:
                 yield u
 
 
-def _descend(land: _Landscape, box: Box, start: np.ndarray) -> None:
+def _descend(land: _Landscape, cube: Cube, start: np.ndarray) -> None:
     """Quasi-Newton descent, which also makes good progress along a kink."""
-    method = "SLSQP" if box.dimension <= MOST_DENSE else "L-BFGS-B"
-    options = {"eps": box.resolution}
-    with land.allowing(TURN * (box.dimension + 1)):
-        optimize.minimize(land, start, method=method, bounds=land.cube, tol=1e-7, options=options)
+    method = "SLSQP" if cube.dimension <= MOST_DENSE else "L-BFGS-B"
+    options = {"eps": cube.resolution}
+    with land.allowing(TURN * (cube.dimension + 1)):
+        optimize.minimize(land, start, method=method, bounds=land.bounds, tol=1e-7, options=options)
 
 
 def _hop(u: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -135,19 +135,19 @@ def _hop(u: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return np.where(redrawn, rng.random(u.size), rng.normal(u, NEIGHBOURHOOD).clip(0, 1))
 
 
-def _tumble(land: _Landscape, box: Box, rng: np.random.Generator) -> None:
+def _tumble(land: _Landscape, cube: Cube, rng: np.random.Generator) -> None:
     """A simplex needs no gradient, so steps and plateaus do not stop it."""
-    if box.dimension <= MOST_DENSE:
-        options = {"adaptive": box.dimension > 2}
+    if cube.dimension <= MOST_DENSE:
+        options = {"adaptive": cube.dimension > 2}
         optimize.minimize(
-            land, land.best, method="Nelder-Mead", bounds=land.cube, tol=1e-9, options=options
+            land, land.best, method="Nelder-Mead", bounds=land.bounds, tol=1e-9, options=options
         )
 
 
-def _sweep(land: _Landscape, box: Box, rng: np.random.Generator) -> None:
+def _sweep(land: _Landscape, cube: Cube, rng: np.random.Generator) -> None:
     """Scan each axis from end to end, which jumps between the minima of a sum of terms."""
-    origin = box.to_cube(box.origin)
-    for axis in rng.permutation(box.dimension):
+    origin = cube.to_cube(cube.origin)
+    for axis in rng.permutation(cube.dimension):
         _scan(land, axis, [origin[axis], *rng.choice(land.best, 2)], rng.random())
 
 
@@ -166,10 +166,10 @@ def _scan(land: _Landscape, axis: int, special: list[float], offset: float) -> N
             optimize.minimize_scalar(along, bounds=around, options={"maxiter": 6})
 
 
-def _evolve(land: _Landscape, box: Box, rng: np.random.Generator) -> None:
+def _evolve(land: _Landscape, cube: Cube, rng: np.random.Generator) -> None:
     """Cross the best points found so far with each other and with new ones."""
     elders = list(islice(land.distinct_best(), POPULATION // 2))
-    population = np.vstack([*elders, rng.random((POPULATION - len(elders), box.dimension))])
+    population = np.vstack([*elders, rng.random((POPULATION - len(elders), cube.dimension))])
     optimize.differential_evolution(
-        land, land.cube, init=population, rng=rng, polish=False, tol=1e-9
+        land, land.bounds, init=population, rng=rng, polish=False, tol=1e-9
     )

@@ -1,35 +1,31 @@
-"""Sets of values whose bounds the harness knows, so that an optimizer can move through them.
+"""Numbers and arrays between two bounds, which an optimizer can move through."""
 
-Each is a hypothesis strategy too, and fits into `st.lists`, `st.tuples` or `draw`.
-"""
-
-import copy
 import math
 import sys
+from collections import deque
 from collections.abc import Callable
 from fractions import Fraction
-from functools import cached_property
-from typing import Any, Self
+from functools import cached_property, partial
+from numbers import Number
+from typing import Any
 
 import numpy as np
 import sympy
-from hypothesis import assume as assume  # narrows a domain; exported beside them
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as numpy_strategies
 
-from harness.checks.mistakes import ClaimError
+from harness.domains.protocol import Domain
+from harness.domains.simple_numbers import simplest_number
+from harness.mistakes import ClaimError
 
 SMALLEST_NORMAL = sys.float_info.min
 
 
-class Domain(st.SearchStrategy[Any]):
-    """Points between two bounds, both included. `map` turns a point into the check's argument."""
+class Box(Domain):
+    """Both bounds are included."""
 
     kind: str
     shape: tuple[int, ...] = ()
-    steps: tuple[Callable[[Any], Any], ...] = ()
-    title = ""
-    member: Callable[[Any], Any] | None = None
     spacing = 0.0  # about how far apart neighbouring points are
 
     def __init__(self, lo: Any, hi: Any) -> None:
@@ -46,28 +42,6 @@ class Domain(st.SearchStrategy[Any]):
     def __repr__(self) -> str:
         return self.title or f"{self.kind}({self.lo}, {self.hi})" + ".map(…)" * len(self.steps)
 
-    def map(
-        self,
-        pack: Callable[[Any], Any],
-        title: str = "",
-        member: Callable[[Any], Any] | None = None,
-    ) -> Self:
-        """The image under `pack`. Search still moves through the points underneath.
-
-        `member` tells whether a value that the author gives belongs to the image.
-        """
-        image = copy.copy(self)
-        image.steps, image.title, image.member = (*self.steps, pack), title, member
-        return image
-
-    def build(self, point: Any) -> Any:
-        for step in self.steps:
-            point = step(point)
-        return point
-
-    def do_draw(self, data: Any) -> Any:
-        return self.build(data.draw(self.points))
-
     @cached_property
     def points(self) -> st.SearchStrategy[Any]:
         return self._floats()
@@ -76,14 +50,31 @@ class Domain(st.SearchStrategy[Any]):
         """The point closest to the coordinates, which lie within `low` and `high`."""
         raise NotImplementedError
 
-    def admits(self, value: Any) -> bool:
-        """False if the value is known to lie outside."""
-        return (
-            bool(self.member is None or self.member(value)) if self.steps else self.contains(value)
+    @property
+    def origin(self) -> float:
+        return min(max(0.0, self.low), self.high)
+
+    def clipped(self, coordinates: Any) -> Any:
+        return self.nearest(np.clip(np.ravel(coordinates).astype(float), self.low, self.high))
+
+    def neighbour(self, point: Any, rng: np.random.Generator, reach: float) -> Any:
+        x = np.ravel(point).astype(float)
+        scale = np.maximum(abs(x), min(self.high - self.low, 1))
+        step = np.maximum(reach * scale * rng.uniform(0.5, 1, x.size), self.spacing)
+        step *= rng.choice([-1, 1], x.size)
+        return self.clipped(
+            np.where((self.low <= x + step) & (x + step <= self.high), x + step, x - step)
         )
 
+    def simplified(self, point: Any, accept: Callable[[Any], bool]) -> Any:
+        simplest = simplest_number(float(point), self.origin, lambda x: accept(self.clipped(x)))
+        return point if simplest == float(point) else self.clipped(simplest)
+
+    def rounded(self, point: Any, decimals: int) -> Any:
+        x = np.ravel(point).astype(float)
+        return self.clipped(np.where(abs(x) < 2**53, x.round(decimals), x))
+
     def given(self, point: Any) -> Any:
-        """A point that the author typed, in the type that search would give it."""
         return float(point)
 
     def contains(self, point: Any) -> bool:
@@ -97,24 +88,12 @@ class Domain(st.SearchStrategy[Any]):
     def exact_bounds(self) -> tuple[sympy.Expr, sympy.Expr]:
         return _exact_bound(self.lo, self.high), _exact_bound(self.hi, self.low)
 
-    def symbol(self, name: str) -> sympy.Symbol:
-        """A symbol that knows as much about this domain as sympy's assumptions can say."""
-        facts = {
-            "real": True,
-            "integer": isinstance(self, Integers),
-            "positive": self.low > 0,
-            "nonnegative": self.low >= 0,
-            "negative": self.high < 0,
-            "nonpositive": self.high <= 0,
-        }
-        return sympy.Symbol(name, **{fact: True for fact, holds in facts.items() if holds})
-
     def _floats(self) -> st.SearchStrategy[float]:
         low, high = (bound if math.isfinite(bound) else None for bound in (self.low, self.high))
         return st.floats(low, high, allow_nan=False, allow_infinity=False, allow_subnormal=False)
 
 
-class Reals(Domain):
+class Reals(Box):
     kind = "reals"
 
     def nearest(self, coordinates: np.ndarray) -> float:
@@ -122,7 +101,7 @@ class Reals(Domain):
         return value if abs(value) >= SMALLEST_NORMAL else 0.0
 
 
-class Integers(Domain):
+class Integers(Box):
     kind = "integers"
     spacing = 1.0
 
@@ -138,6 +117,20 @@ class Integers(Domain):
     def nearest(self, coordinates: np.ndarray) -> int:
         return min(max(round(float(coordinates[0])), self.lo), self.hi)
 
+    def every(self, most: int) -> list[int] | None:
+        return sorted(range(self.lo, self.hi + 1), key=abs) if self.high - self.low < most else None
+
+    def neighbour(self, point: int, rng: np.random.Generator, reach: float) -> int:
+        step = int(rng.choice([-1, 1]))
+        return next((n for n in (point + step, point - step) if self.lo <= n <= self.hi), point)
+
+    def simplified(self, point: int, accept: Callable[[Any], bool]) -> int:
+        origin = min(max(0, self.lo), self.hi)
+        return simplest_number(point, origin, lambda n: self.lo <= n <= self.hi and accept(n))
+
+    def rounded(self, point: int, decimals: int) -> int:
+        return point
+
     def given(self, point: Any) -> int:
         return int(point)
 
@@ -145,7 +138,7 @@ class Integers(Domain):
         return super().contains(point) and point == int(point)
 
 
-class Rationals(Domain):
+class Rationals(Box):
     kind = "rationals"
 
     def __init__(self, lo: Any, hi: Any, max_denominator: int) -> None:
@@ -181,9 +174,10 @@ class Rationals(Domain):
         return super().contains(point) and value.is_Rational and value.q <= self.max_denominator
 
 
-class Arrays(Domain):
+class Arrays(Box):
     def __init__(self, shape: int | tuple[int, ...], lo: Any, hi: Any) -> None:
         self.shape = tuple(int(length) for length in np.atleast_1d(shape))
+        self.size = math.prod(self.shape)
         super().__init__(lo, hi)
         if min(self.shape, default=0) < 1:
             raise ClaimError(f"{self!r} has no elements")
@@ -197,6 +191,27 @@ class Arrays(Domain):
 
     def nearest(self, coordinates: np.ndarray) -> np.ndarray:
         return np.where(abs(coordinates) >= SMALLEST_NORMAL, coordinates, 0.0).reshape(self.shape)
+
+    def simplified(self, point: np.ndarray, accept: Callable[[Any], bool]) -> np.ndarray:
+        """Whole blocks are tried at the origin, and then their halves, down to single elements."""
+        x = point.flatten()
+
+        def move(block: slice, value: float) -> bool:
+            y = x.copy()
+            y[block] = min(max(value, self.low), self.high)
+            if is_kept := np.array_equal(x, y) or accept(self.nearest(y)):
+                x[:] = y
+            return is_kept
+
+        blocks = deque([slice(0, x.size)])
+        while blocks:
+            block = blocks.popleft()
+            middle = (block.start + block.stop) // 2
+            if middle == block.start:
+                simplest_number(float(x[middle]), self.origin, partial(move, block))
+            elif not move(block, self.origin):
+                blocks += slice(block.start, middle), slice(middle, block.stop)
+        return self.nearest(x)
 
     def given(self, point: Any) -> np.ndarray:
         return np.asarray(point, dtype=float)
@@ -219,6 +234,8 @@ def exactly(number: Any) -> sympy.Expr:
     if isinstance(number, float | np.floating) and math.isfinite(number):
         fraction = Fraction(float(number)).limit_denominator(10_000)
         return sympy.Rational(fraction if float(fraction) == number else str(number))
+    if not isinstance(number, Number | sympy.Expr):  # sympify would read text, by running it
+        raise TypeError(f"{number!r:.60} is not a number")
     return sympy.sympify(number, strict=True)
 
 
@@ -243,21 +260,21 @@ def _next_fraction(bound: sympy.Expr, max_denominator: int) -> Fraction:
     return Fraction((1 + d * p) // q, d)
 
 
-def reals(lo: Any = -math.inf, hi: Any = math.inf) -> Domain:
+def reals(lo: Any = -math.inf, hi: Any = math.inf) -> Box:
     """Floats in [lo, hi], none of them subnormal."""
     return Reals(lo, hi)
 
 
-def integers(lo: Any = -math.inf, hi: Any = math.inf) -> Domain:
+def integers(lo: Any = -math.inf, hi: Any = math.inf) -> Box:
     """Python integers in [lo, hi]."""
     return Integers(lo, hi)
 
 
-def rationals(lo: Any, hi: Any, max_denominator: int = 100) -> Domain:
+def rationals(lo: Any, hi: Any, max_denominator: int = 100) -> Box:
     """Fractions in [lo, hi], which keep a comparison exact."""
     return Rationals(lo, hi, max_denominator)
 
 
-def arrays(shape: int | tuple[int, ...], lo: Any, hi: Any) -> Domain:
+def arrays(shape: int | tuple[int, ...], lo: Any, hi: Any) -> Box:
     """Float arrays of this shape with every element in [lo, hi]."""
     return Arrays(shape, lo, hi)

@@ -1,0 +1,162 @@
+"""Estimates the rounding noise of a check that balls cannot follow, as into LAPACK.
+
+The check is run again under the directed rounding modes, as Kahan proposed, with its inputs, its
+constants and the answers of libraries moved by a few units in the last place.
+"""
+
+import ctypes
+import itertools
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from flint import ctx
+
+from harness.checks.check import Check
+from harness.checks.evaluation import Attempt, Finding, judged_call
+from harness.checks.judging import Judgement, Status
+from harness.checks.judging.floats import TINY, TOO_CLOSE, judge_floats
+from harness.checks.judging.judgement import gap_of
+from harness.checks.relations import Relation
+from harness.checks.rounding.copies import Arithmetic, is_short
+from harness.checks.rounding.functions import counterpart
+from harness.formulas.balls import PRECISIONS
+from harness.results import Evidence
+
+SAFETY = 100  # a violation below this many times the largest change is rounding
+RUNS = 6
+# A violation of this many times the change needs no further run, once each direction was tried.
+_BEYOND_DOUBT = 1e7
+_ULPS = 8 * 2.0**-52
+# Downward, upward and towards zero, as x86 and Arm number them. Each refuses the other's.
+_MODES = ((0x400, 0x800000), (0x800, 0x400000), (0xC00, 0xC00000))
+_NOISY_MODULES = ("scipy.", "numpy.linalg", "numpy.fft")
+_LIBC = ctypes.CDLL(None)
+
+
+def with_noise_allowed(check: Check, attempt: Attempt) -> Attempt:
+    """The attempt, in which each violation in floats that noise explains now holds."""
+    gaps = {
+        position: _gaps(finding.relation, finding.judgement)
+        for position, finding in enumerate(attempt.findings)
+        if finding.judgement.status is Status.VIOLATED
+        and finding.judgement.evidence is Evidence.NUMERIC
+        and np.isfinite(finding.judgement.gap)
+    }
+    noise = {position: np.zeros_like(gap) for position, gap in gaps.items()}
+    rng = np.random.default_rng(attempt.case.seed)
+    for run, modes in enumerate(itertools.islice(itertools.cycle(_MODES), RUNS * bool(gaps)), 1):
+        for position, finding in enumerate(_disturbed(check, attempt, rng, modes)):
+            if position in gaps and finding.key == attempt.findings[position].key:
+                moved = _gaps(finding.relation, finding.judgement)
+                if moved.shape == gaps[position].shape:
+                    change = np.nan_to_num(abs(moved - gaps[position]), nan=0, posinf=0)
+                    noise[position] = np.maximum(noise[position], change)
+        is_clear = (((-gaps[i] > _BEYOND_DOUBT * noise[i]) & (noise[i] > 0)).any() for i in gaps)
+        if run >= 2 and any(is_clear):
+            break
+    findings = list(attempt.findings)
+    for position, gap in gaps.items():
+        findings[position] = _allowing(findings[position], gap, SAFETY * noise[position])
+    return replace(attempt, findings=findings)
+
+
+def _gaps(relation: Relation, judgement: Judgement) -> np.ndarray:
+    """Of each element, tolerances included."""
+    sides = relation.left, relation.right
+    if not (judgement.index and all(np.asarray(s).dtype.kind in "iufc" for s in _regular(sides))):
+        return np.array([judgement.gap])
+    a, b = (np.asarray(side) * 1.0 for side in sides)
+    allowed = float(relation.atol) + relation.rtol * np.maximum(abs(a), abs(b))
+    return (gap_of(relation, a, b) + allowed).ravel()
+
+
+def _regular(sides: tuple[Any, Any]) -> Iterator[Any]:
+    for side in sides:
+        try:
+            yield np.asarray(side)
+        except ValueError:  # ragged
+            yield None
+
+
+def _allowing(finding: Finding, gaps: np.ndarray, noise: np.ndarray) -> Finding:
+    relation, judgement = finding.relation, finding.judgement
+    # Other kinds of number, and whole ones, neither underflow nor need room for it.
+    floor = TINY if isinstance(judgement.left, float | complex) else -np.inf
+    excess = np.nan_to_num(-gaps - np.maximum(noise, floor), nan=-1)
+    if not (excess > 0).any() and (noise.any() or floor > 0):
+        status = Status.UNDECIDED if relation.symbol == "<" else Status.HOLDS
+        cleared = replace(judgement, status=status, margin=None, slack=None, advice=TOO_CLOSE)
+        return replace(finding, judgement=cleared)
+    if gaps.size > 1:  # the largest violation may be noise beside a smaller, real one
+        a, b = np.broadcast_arrays(relation.left, relation.right)
+        worst = np.unravel_index(np.argmax(excess), a.shape)
+        index = "".join(f"[{i}]" for i in worst)
+        judgement = replace(judge_floats(relation, a[worst], b[worst]), index=index)
+    confirmation = "far more than the estimated rounding noise"
+    return replace(finding, judgement=replace(judgement, confirmation=confirmation))
+
+
+def _disturbed(
+    check: Check, attempt: Attempt, rng: np.random.Generator, modes: tuple[int, int]
+) -> list[Finding]:
+    case, jitter = attempt.case, _Jitter(rng)
+    try:
+        arguments = check.arguments(case, case.witness if check.plan.ranges else None)
+        function, arguments = jitter.translated((check.function, arguments))
+        with _rounding(modes), ctx.workprec(PRECISIONS[0]):
+            findings = judged_call(check, case, function, arguments).findings
+            # Moved numbers may break a precondition, or a proxy a library.
+            if len(findings) < len(attempt.findings):
+                findings = check.plan.evaluate(check, case).findings
+    except Exception:  # the second run never causes an error
+        return []
+    return findings
+
+
+@contextmanager
+def _rounding(modes: tuple[int, int]) -> Iterator[None]:
+    usual = _LIBC.fegetround()
+    any(_LIBC.fesetround(mode) == 0 for mode in modes)
+    try:
+        yield
+    finally:
+        _LIBC.fesetround(usual)
+
+
+class _Jitter(Arithmetic):
+    def __init__(self, rng: np.random.Generator) -> None:
+        super().__init__()
+        self.rng, self.builtins = rng, {}
+        self.moved: dict[float, float] = {}  # equal numbers stay equal
+
+    def number(self, x: Any) -> Any:
+        if isinstance(x, np.ndarray):
+            if x.dtype.kind != "f" or not x.size:
+                return x
+            values, places = np.unique(x, return_inverse=True)
+            return np.where(is_short(values), values, self._shaken(values))[places].reshape(x.shape)
+        if not isinstance(x, float) or is_short(x):
+            return x
+        return self.moved.setdefault(x, self._shaken(x))
+
+    def call(self, function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        result, found = function(*args, **keywords), counterpart(function)
+        home = getattr(function, "__module__", None) or ""
+        is_noisy = found[1] if found else home.startswith(_NOISY_MODULES)
+        return self._shaken(result, normwise="linalg" in home) if is_noisy else result
+
+    def _shaken(self, x: Any, *, normwise: bool = False) -> Any:
+        """LAPACK's errors are small beside the largest element, not beside each."""
+        if isinstance(x, tuple):
+            items = [self._shaken(item, normwise=normwise) for item in x]
+            return (
+                x._make(items) if hasattr(x, "_make") else tuple(items) if type(x) is tuple else x
+            )
+        if not isinstance(x, float | np.ndarray) or np.asarray(x).dtype.kind not in "fc":
+            return x
+        scale = np.max(abs(x), initial=0) if normwise else abs(x)
+        moved = x + np.nan_to_num(scale, posinf=0) * _ULPS * self.rng.uniform(-1, 1, np.shape(x))
+        return moved.astype(x.dtype) if isinstance(x, np.ndarray) else type(x)(moved)

@@ -1,0 +1,148 @@
+"""Decides whether what floats showed at one case is true."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from flint import arb
+
+from harness.checks.check import Check
+from harness.checks.evaluation import Attempt, Finding
+from harness.checks.judging import Judgement, Status
+from harness.checks.judging.floats import TINY, TOO_CLOSE
+from harness.checks.rounding.noise import with_noise_allowed
+from harness.checks.rounding.precise import PreciseRun, run_on_balls
+from harness.mistakes import ClaimError
+from harness.results import Evidence
+
+STEPS = 200_000  # of one run on balls
+# Balls that overlap clear a case if they are this much narrower than what floats showed.
+_SHARPER = 1e-3
+# What Python says of a number outside a function's domain, or of NaN where it needs an integer.
+_DOMAIN_ERRORS = ("math domain error", "expected a", "NaN", "infs or NaNs", "Singular matrix")
+_INFINITE = "a side is infinite, and may have overflowed: narrow the domain, or take logarithms"
+
+
+def is_arithmetic(error: BaseException | None) -> bool:
+    if isinstance(error, ValueError) and not isinstance(error, ClaimError):
+        return any(words in str(error) for words in _DOMAIN_ERRORS)
+    return isinstance(error, ZeroDivisionError | OverflowError | FloatingPointError)
+
+
+def overflows(check: Check, attempt: Attempt) -> bool:
+    if isinstance(attempt.error, OverflowError):
+        return True
+    with np.errstate(over="raise"):
+        return isinstance(check.plan.evaluate(check, attempt.case).error, FloatingPointError)
+
+
+def settled(check: Check, attempt: Attempt) -> Attempt:
+    """An attempt that did not hold, as it would be without rounding."""
+    doubts = [f.judgement for f in attempt.findings if f.judgement.status is not Status.HOLDS]
+    in_floats = is_arithmetic(attempt.error) or any(j.evidence is Evidence.NUMERIC for j in doubts)
+    # Whole numbers can come from floats too, as floor(log(1000, 10)) does.
+    in_integers = any(j.status is Status.VIOLATED and type(j.left) is int for j in doubts)
+    if not (in_floats or in_integers) or any(j.witness or j.leads for j in doubts):
+        return attempt
+    run = run_on_balls(check, attempt.case, STEPS, strict=not in_floats)
+    result = run and _verdict_of(run, attempt)
+    if result is None and in_floats:
+        result = with_noise_allowed(check, _with_infinities_doubted(attempt, run))
+    if result is None or result.having(Status.VIOLATED):
+        return result or attempt
+    # A check that keeps state may hold now for that reason alone.
+    is_steady = not check.plan.evaluate(check, attempt.case).holds
+    return result if is_steady else attempt
+
+
+def audited(check: Check, attempt: Attempt, steps: int = STEPS) -> Attempt | None:
+    """An attempt that held, with any violation that floats hid. None if balls cannot tell."""
+    run = run_on_balls(check, attempt.case, steps, strict=True)
+    if run is None:
+        return None
+    found = run.attempt.having(Status.VIOLATED)
+    return (
+        Attempt(attempt.case, [_as_floats(found, None)])
+        if found and not run.is_tainted
+        else attempt
+    )
+
+
+def _verdict_of(run: PreciseRun, attempt: Attempt) -> Attempt | None:
+    """None if the balls leave the matter open."""
+    first = {finding.key: finding for finding in reversed(attempt.findings)}
+    if found := run.attempt.having(Status.VIOLATED):
+        if run.is_tainted:
+            return None
+        seen = attempt.having(Status.VIOLATED)
+        return Attempt(
+            attempt.case, [_as_floats(found, seen if seen and seen.key == found.key else None)]
+        )
+    if run.attempt.error or run.attempt.having(Status.UNDEFINED):
+        return None
+    shown = [-f.judgement.gap for f in attempt.findings if f.judgement.status is Status.VIOLATED]
+    allowed = _SHARPER * min((gap for gap in shown if gap > TINY), default=math.inf)
+    for finding in run.attempt.findings:
+        judgement = finding.judgement
+        if judgement.status is Status.UNDECIDED and _radius(judgement) > allowed < math.inf:
+            return None
+    findings = [_as_floats(finding, first.get(finding.key)) for finding in run.attempt.findings]
+    return Attempt(attempt.case, findings)
+
+
+def _radius(judgement: Judgement) -> float:
+    sides = judgement.left, judgement.right
+    return sum(float(side.rad()) for side in sides if isinstance(side, arb))
+
+
+def _as_floats(finding: Finding, seen: Finding | None) -> Finding:
+    """A finding on balls as a reader expects it. `seen` is the same relation in floats."""
+    judgement, relation = finding.judgement, finding.relation
+    status, sides = judgement.status, (judgement.left, judgement.right)
+    judgement = replace(
+        judgement,
+        evidence=seen.judgement.evidence if seen else Evidence.NUMERIC,
+        left=_readable(judgement.left),
+        right=_readable(judgement.right),
+        wants_precision=False,
+        is_blind=False,
+    )
+    if status is Status.VIOLATED and any(isinstance(side, arb) for side in sides):
+        judgement = replace(judgement, confirmation="confirmed in ball arithmetic")
+    elif status is Status.UNDECIDED:  # no precision parts the sides, which is enough for ≤ and =
+        status = Status.UNDECIDED if relation.symbol == "<" else Status.HOLDS
+        judgement = replace(judgement, status=status, margin=None, slack=None, advice=TOO_CLOSE)
+    if seen:
+        relation = seen.relation
+    else:
+        plain = (float(x.ball) if hasattr(x, "ball") else x for x in (relation.atol, relation.rtol))
+        relation = replace(relation, **dict(zip(("atol", "rtol"), plain, strict=True)))
+    return Finding(finding.case, relation, judgement)
+
+
+def _readable(side: Any) -> Any:
+    if not isinstance(side, arb):
+        return side
+    is_float = side.is_zero() or not side.is_finite() or TINY < abs(side.mid()) < 1 / TINY
+    return float(side) if is_float else side.mid().str(17, radius=False)
+
+
+def _with_infinities_doubted(attempt: Attempt, run: PreciseRun | None) -> Attempt:
+    """An infinite float that balls did not confirm refutes nothing."""
+
+    def doubted(finding: Finding) -> Finding:
+        judgement = finding.judgement
+        if judgement.status is Status.VIOLATED and run and run.has_hole:
+            if run.attempt.having(Status.UNDEFINED):
+                advice = "a side is not defined"
+                return replace(
+                    finding, judgement=replace(judgement, status=Status.UNDEFINED, advice=advice)
+                )
+        if judgement.status is Status.VIOLATED and judgement.is_blind and math.isnan(judgement.gap):
+            return replace(
+                finding, judgement=replace(judgement, status=Status.UNDECIDED, advice=_INFINITE)
+            )
+        return finding
+
+    return replace(attempt, findings=list(map(doubted, attempt.findings)))

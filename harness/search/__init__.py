@@ -1,0 +1,1 @@
+"""Samplers, optimizers and shrinking over domains. They know no claims."""

@@ -1,0 +1,59 @@
+"""Makes a counterexample simple. It works from any point, which hypothesis's shrinker cannot."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from harness.domains.protocol import Domain
+
+Points = Mapping[str, Any]
+
+MOST_DECIMALS = 15
+# Over all evaluations, so that a huge array gets few.
+MOST_NUMBERS = 20_000_000
+
+
+class _Spent(Exception):
+    pass
+
+
+def shrink(
+    domains: Mapping[str, Domain], points: Points, accept: Callable[[Points], bool], budget: int
+) -> None:
+    """Offers ever simpler points to `accept`, and goes on from each that it agrees to."""
+    budget = min(budget, MOST_NUMBERS // sum(domain.size for domain in domains.values()))
+
+    def offer(candidate: Points) -> bool:
+        nonlocal points, budget
+        if all(_is_same(candidate[name], points[name]) for name in points):
+            return True
+        if (budget := budget - 1) < 0:
+            raise _Spent
+        if is_accepted := accept(candidate):
+            points = candidate
+        return is_accepted
+
+    def move(name: str, point: Any) -> bool:
+        return offer({**points, name: point})
+
+    with suppress(_Spent):
+        any(map(offer, roundings(domains, points)))
+        for name, domain in [*domains.items()] * 2:
+            domain.simplified(points[name], partial(move, name))
+
+
+def roundings(domains: Mapping[str, Domain], points: Points) -> Iterator[Points]:
+    """To no decimals, then one, and so on. Rounding all at once keeps a tie such as x = y."""
+    last = None
+    for decimals in range(MOST_DECIMALS):
+        rounded = {name: domains[name].rounded(points[name], decimals) for name in points}
+        if last is None or not all(_is_same(rounded[name], last[name]) for name in points):
+            yield rounded
+        last = rounded
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    return np.array_equal(first, second) if isinstance(first, np.ndarray) else first == second
