@@ -58,7 +58,7 @@ def random_step(random, system):
 
     arguments = {
         "by_sign": lambda: (p(), frozenset(random.sample((-1, 0, 1), random.randint(1, 2)))),
-        "leave_boundary": lambda: (position(),),
+        "leave_boundary": lambda: (position(), some()),
         "keep_constraints": lambda: (positions(),),
         "release_definitions": lambda: (some(),),
         "solve_linear": lambda: (position(), v()),

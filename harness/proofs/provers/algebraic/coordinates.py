@@ -13,6 +13,7 @@ from harness.proofs.provers.algebraic.moves import (
     equations,
     inequalities,
     is_coordinate,
+    movable,
     move,
 )
 from harness.proofs.provers.attempt import Budget
@@ -82,11 +83,21 @@ def _towards_orthant(system: System, then: Tactic) -> Tactic | None:
     linear = [system.oriented(k) for k in sides if is_linear(system, system.constraints[k])]
     if images := _corner(system, linear):
         return move(reductions.affine_coordinates, images, then=then)
-    bounds = [system.oriented(k) for k in sides if not is_coordinate(system.constraints[k])]
-    options = [option for g in bounds for v in system.free if (option := _ratio(system, g, v))]
+    options = [
+        (*option, k, v)
+        for k in sides
+        if not is_coordinate(system.constraints[k])
+        for v in sorted(variables(*system.constraints[k].factors) - system.defined)
+        if (option := _ratio(system, system.oriented(k), v))
+    ]
     if not options:
         return None
-    _, v, top, bottom = min(options, key=lambda option: option[0])
+    _, top, bottom, position, v = min(options, key=lambda option: option[0])
+    # An upper end that is attained would otherwise be a whole case of its own.
+    lower = [k for k in sides if system.constraints[k].factors == [system.ring.gen(v)]]
+    is_closed = bottom != 1 and not system.constraints[position].is_strict
+    if is_closed and v in movable(system, position, *lower):
+        return move(reductions.leave_boundary, position, (v,), then=then)
     size = system.ring.nvars()
 
     def solved(case: System, budget: Budget) -> Step:
@@ -122,7 +133,7 @@ def _corner(system: System, linear: list[Polynomial]) -> dict[int, Polynomial] |
 
 def _ratio(
     system: System, g: Polynomial, v: int
-) -> tuple[tuple[int, int], int, Polynomial, Polynomial] | None:
+) -> tuple[tuple[int, int], Polynomial, Polynomial] | None:
     """A coordinate to take the place of x, after which ax + b ≥ 0 is evident. Lower is better."""
     if degree(g, v) != 1:
         return None
@@ -133,9 +144,9 @@ def _ratio(
     if slope not in (POSITIVE, NEGATIVE):
         return None
     if system.variable_signs[v] | ZERO == ANY:
-        return (1, len(g)), v, g, g**0
+        return (1, len(g)), g, g**0
     if slope == POSITIVE and rest <= NONPOSITIVE:
-        return (0, len(g)), v, g, g**0
+        return (0, len(g)), g, g**0
     if slope == NEGATIVE and rest <= NONNEGATIVE:
-        return (2, len(g)), v, -a * system.ring.gen(v), g
+        return (2, len(g)), -a * system.ring.gen(v), g
     return None

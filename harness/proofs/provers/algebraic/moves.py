@@ -9,6 +9,7 @@ from harness.proofs.checker import remaining
 from harness.proofs.provers.attempt import Budget, Exhausted
 from harness.proofs.rules.algebraic.definitions import Radical
 from harness.proofs.rules.algebraic.points import Coordinates
+from harness.proofs.rules.algebraic.polynomials import variables
 from harness.proofs.rules.algebraic.signs import NONZERO, ZERO
 from harness.proofs.rules.algebraic.system import Constraint, System
 
@@ -90,6 +91,14 @@ def equations(system: System) -> list[int]:
 
 def radicals(system: System) -> list[Radical]:
     return [d for d in system.definitions if isinstance(d, Radical)]
+
+
+def movable(system: System, *positions: int) -> set[int]:
+    """The variables of these constraints that are under no radical, and in no other weak one."""
+    own = (f for k in positions for f in system.constraints[k].factors)
+    weak = (c for k, c in enumerate(system.constraints) if k not in positions and not c.is_strict)
+    fixed = [f for c in weak for f in c.factors] + [p for r in radicals(system) for p in r.parts]
+    return variables(*own) - variables(*fixed) - system.defined
 
 
 def is_coordinate(c: Constraint) -> bool:

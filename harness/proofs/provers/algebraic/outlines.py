@@ -16,7 +16,7 @@ from harness.proofs.provers.algebraic.wording import SYMBOLS, Wording
 from harness.proofs.provers.attempt import Budget, Exhausted
 from harness.proofs.rules.algebraic.polynomials import Polynomial, coefficients, variables
 from harness.proofs.rules.algebraic.radicals import binomial
-from harness.proofs.rules.algebraic.signs import NONNEGATIVE, NONZERO, sign
+from harness.proofs.rules.algebraic.signs import NONNEGATIVE, NONZERO, POSITIVE, sign
 from harness.proofs.rules.algebraic.simplification import without_a_radical
 from harness.proofs.rules.algebraic.system import System
 from harness.proofs.rules.algebraic.translation import Translation, is_algebraic
@@ -51,7 +51,7 @@ def outline(goal: Goal, step: Step) -> list[str]:
             lines = list(_in_full(goal, step))
             if max(map(len, lines)) <= LONGEST_LINE:
                 return lines
-        except (Exhausted, Rejected, TooLarge, KeyError):
+        except (Exhausted, Rejected, ValueError, KeyError):
             pass
     used = {each.rule for each in _steps(step)}
     *others, last = dict.fromkeys(name for rule, name in METHODS.items() if rule in used) or [
@@ -143,6 +143,11 @@ def _sentence(system: System, step: Step, words: Wording) -> tuple[str, System |
     match step.rule, step.arguments:
         case "by_sign", (p, signs):
             return f"Either {words.condition(p, signs)} or not", None
+        case "leave_boundary", (position, _):
+            strict = words.condition(system.oriented(position), POSITIVE)
+            return f"By continuity we may take {strict}, unless no small step leads there", None
+        case "by_root", (position,):
+            return f"Solve {words.constraint(system.constraints[position])}", None
         case "solve_linear", (position, v):
             b, a = coefficients(system.equation(position), v)
             changed = system.without(position).with_ratio(v, -b, a)

@@ -4,12 +4,14 @@ from harness.formulas.expression import Expression, TooLarge
 from harness.proofs.certificate import Rejected, Step
 from harness.proofs.goal import Goal
 from harness.proofs.provers.algebraic.moves import Solved
+from harness.proofs.provers.algebraic.sampling import probe
 from harness.proofs.provers.algebraic.search import refute_as_given
 from harness.proofs.provers.algebraic.witnesses import original_point, violates
 from harness.proofs.provers.attempt import Budget, Exhausted, Stuck, Witness
 from harness.proofs.rules.algebraic.translation import Translation, as_polynomials, is_algebraic
 
-ABSTRACT_UNITS = 40  # for a goal whose other functions are taken as unknowns
+ABSTRACT_UNITS = 20  # for a goal whose other functions are taken as unknowns
+ABSTRACT_PROBES = 20
 
 
 def prove(goal: Goal, budget: Budget) -> Step | Witness | Stuck:
@@ -21,6 +23,8 @@ def prove(goal: Goal, budget: Budget) -> Step | Witness | Stuck:
         budget = budget.share(ABSTRACT_UNITS)
     try:
         systems = Translation(goal, kept, budget.spend).systems()
+        for system in systems if varying else ():
+            probe(system, ABSTRACT_PROBES)
         premises = tuple(refute_as_given(system, budget) for system in systems)
         return Step(as_polynomials.__name__, (kept,), premises)
     except Solved as solved:

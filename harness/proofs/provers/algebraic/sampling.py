@@ -11,6 +11,7 @@ from harness.proofs.provers.algebraic.moves import (
     Tactic,
     inequalities,
     is_coordinate,
+    movable,
     move,
     size,
 )
@@ -26,6 +27,14 @@ from harness.proofs.rules.algebraic.system import System
 
 PROBES = 6
 _PROBE_VALUES = [fmpq(*pair) for pair in ((1, 1), (2, 1), (1, 2), (3, 1), (1, 5), (10, 1), (1, 30))]
+
+
+def probe(system: System, count: int) -> None:
+    """Raises `Solved` if one of a few simple points is a solution."""
+    try:
+        cells.exclude(system, system.constraints, _probes(system, count))
+    except cells.NotExcluded as sample:
+        raise Solved(system, sample.coordinates) from None
 
 
 def by_line(system: System, budget: Budget) -> Step:
@@ -78,8 +87,9 @@ def off_boundary(system: System, position: int, then: Tactic) -> Tactic:
     vanishing = [f for f in c.factors if 0 in system.signs_of(f)]
     if c.signs == ZERO or not vanishing:
         raise Rejected("an equation is in the way")
-    if len(c.powers) == 1 and c.factors[0].total_degree() > 1:
-        return move(leave_boundary, position, then=then)
+    moved = movable(system, position)
+    if moved and len(c.powers) == 1:
+        return move(leave_boundary, position, tuple(sorted(moved)), then=then)
     return move(by_sign, vanishing[0], NONZERO, then=then)
 
 
@@ -100,9 +110,9 @@ def _broken(system: System, used: list[int], coordinates: Coordinates) -> int:
     return min(others, key=trouble)
 
 
-def _probes(system: System) -> Iterator[Sample]:
+def _probes(system: System, count: int = PROBES) -> Iterator[Sample]:
     random = Random(0)
-    for _ in range(PROBES):
+    for _ in range(count):
         sides = (
             1 if system.variable_signs[v] <= NONNEGATIVE else random.choice((1, -1))
             for v in system.free

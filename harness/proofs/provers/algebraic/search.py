@@ -36,6 +36,7 @@ from harness.proofs.rules.algebraic.symmetry import orbit
 from harness.proofs.rules.algebraic.system import System
 
 DEPTH = 12
+FEW_SWITCHES = 2
 SHORT = 10  # terms and degree of a goal whose proof is worth making readable
 GLANCE = 25.0  # units for a method that is either quick or best left until later
 
@@ -60,7 +61,9 @@ def refute(system: System, budget: Budget) -> Step:
 
 def _ways(system: System, budget: Budget) -> Ways:
     switches = _switches(system)
-    if len(system.free) <= 1:
+    if len(switches) > FEW_SWITCHES:
+        yield _by_linear_part, GLANCE
+    elif len(system.free) <= 1:
         yield by_line, GLANCE if switches else budget.left
         if not switches:
             return
@@ -87,6 +90,16 @@ def _ways(system: System, budget: Budget) -> Ways:
         yield by_cells(refute), budget.left
     else:
         yield _with_signs_of_factors, budget.left
+
+
+def _by_linear_part(system: System, budget: Budget) -> Step:
+    """Many cases of many absolute values are empty."""
+    kept = tuple(k for k in inequalities(system) if is_linear(system, system.constraints[k]))
+    require(
+        len(kept) > len(variables(*(system.constraints[k].factors[0] for k in kept))),
+        "it has a solution",
+    )
+    return lossy(move(reductions.keep_constraints, kept, then=refute))(system, budget)
 
 
 def _switches(system: System) -> list[Polynomial]:

@@ -102,15 +102,14 @@ def _by_program(level: int, then: Tactic) -> Tactic:
         given = {k: system.oriented(k) for k in (*sides, goal)}
         surfaces = {k: system.equation(k) for k in equations(system)}
         is_form = all(map(is_homogeneous, (*given.values(), *surfaces.values())))
+        _limit_size(system, int(given[goal].total_degree()) + level, is_form)
         leading = _multiplier(system, level, is_form, goal)
         target: Polynomial = -sum(
             s.weight * s.base**2 * prod(given[k] for k in s.positions) for s in leading
         )
         total = int(max(p.total_degree() for p in (target, *surfaces.values())))
         total += 0 if is_form or (sides and not level) else total % 2
-        require(
-            comb(total + len(system.free) - is_form, total) <= MOST_MONOMIALS, "it is too large"
-        )
+        _limit_size(system, total, is_form)
         zeros = list(_zeros(system, given, goal, list(surfaces.values())))
         blocks = []
         for positions in _products(system, sides, given, total):
@@ -136,6 +135,10 @@ def _by_program(level: int, then: Tactic) -> Tactic:
         return _concluding(system, leading, squares, multiples, then)(system, budget)
 
     return tactic
+
+
+def _limit_size(system: System, total: int, is_form: bool) -> None:
+    require(comb(total + len(system.free) - is_form, total) <= MOST_MONOMIALS, "it is too large")
 
 
 def _multiplier(system: System, level: int, is_form: bool, goal: int) -> list[Square]:

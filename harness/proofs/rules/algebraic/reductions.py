@@ -37,18 +37,20 @@ def by_sign(system: System, p: Polynomial, signs: Signs) -> list[System]:
     return unsettled(system.given(p, ANY & signs), system.given(p, ANY - signs))
 
 
-def leave_boundary(system: System, position: int) -> list[System]:
-    """Where p ≥ 0, a small step in x gives p > 0, unless p = 0 and ∂p/∂x = 0.
+def leave_boundary(system: System, position: int, moved: Sequence[int]) -> list[System]:
+    """Where p = 0 and ∂p/∂x ≠ 0, a small step in x gives p > 0.
 
-    The step keeps the other constraints, if x is in no weak one and under no radical.
+    If x is under no radical, the step keeps each other constraint that is not tight.
     """
     p, rest = system.oriented(position), system.without(position)
-    weak = (f for c in rest.constraints if not c.is_strict for f in c.factors)
-    fixed = variables(*weak, *(part for d in system.definitions for part in d.parts))
-    critical = rest.given(p, ZERO)
-    for v in sorted(variables(p) - fixed - system.defined):
+    radicands = variables(*(part for d in system.definitions for part in d.parts))
+    require(set(moved) <= set(system.free) - radicands, "a variable is not free to move")
+    boundary = critical = rest.given(p, ZERO)
+    for v in moved:
         critical = critical.given(p.derivative(v), ZERO)
-    return unsettled(rest.given(p, POSITIVE), critical)
+    at_risk = [c for c in rest.constraints if not c.is_strict and variables(*c.factors) & {*moved}]
+    tight = (boundary.given_product(c.powers, ZERO) for c in at_risk)
+    return unsettled(rest.given(p, POSITIVE), critical, *tight)
 
 
 def keep_constraints(system: System, positions: Sequence[int]) -> list[System]:

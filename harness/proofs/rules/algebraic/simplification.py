@@ -36,7 +36,8 @@ def unsettled(*cases: System) -> list[System]:
 
 def _simplified(system: System) -> System:
     while True:
-        system.spend(0.1 + 0.05 * len(system.constraints))
+        factors = [f for c in system.constraints for f in c.factors]
+        system.spend(0.1 + len(factors) * (0.02 + system.ring.nvars() / 250 + len(factors) / 2000))
         system = _Facts(system).propagated()
         simpler = without_a_radical(system) or _with_lower_powers(system)
         if simpler is None:
@@ -61,6 +62,7 @@ def _with_lower_powers(system: System) -> System | None:
 def without_a_radical(system: System) -> System | None:
     """Replaces a radical that repeats an earlier one, or whose root can be taken."""
     radicals = [d for d in system.definitions if isinstance(d, Radical)]
+    system.spend(len(radicals) ** 2 * sum(len(r.top) for r in radicals) / 20_000)
     for count, r in enumerate(radicals):
         value = _rational_value(system, r)
         for s in radicals[:count]:
