@@ -2,6 +2,7 @@
 
 import pytest
 
+from harness.bench.suites.proofs.smtlib import negation
 from harness.proofs.rules.algebraic.definitions import Radical
 
 z3 = pytest.importorskip("z3")
@@ -11,11 +12,7 @@ MILLISECONDS = 300
 
 def has_counterexample(goal):
     """True, False, or None if z3 cannot tell."""
-    facts = []
-    for condition in (*goal.hypotheses, goal.conclusion.negated()):
-        x, defined = _value(condition.expression, facts)
-        facts += [defined, {">=": x >= 0, ">": x > 0, "=": x == 0, "!=": x != 0}[condition.sign]]
-    return _satisfiable(facts)
+    return _satisfiable(z3.parse_smt2_string(negation(goal)))
 
 
 def has_solution(system):
@@ -51,38 +48,3 @@ def _satisfiable(facts):
 
 def _number(x):
     return z3.RealVal(str(x))
-
-
-def _power(x, n):
-    return z3.Product(_number(1), *[x] * n)
-
-
-def _value(f, facts):
-    """The value, and the condition under which it is defined."""
-    if f.op == "polynomial":
-        terms = enumerate(f.polynomial.coeffs())
-        return z3.Sum(
-            _number(0), *(_number(c) * _power(z3.Real(f.name), k) for k, c in terms)
-        ), z3.BoolVal(True)
-    if f.op == "undefined":
-        return _number(0), z3.BoolVal(False)
-    values, defined = zip(*(_value(arg, facts) for arg in f.args), strict=True)
-    u, w = values[0], values[-1]
-    if f.op == "where":
-        return z3.If(u > 0, values[1], w), z3.And(defined[0], z3.If(u > 0, *defined[1:]))
-    if f.op != "power":
-        results = {
-            "add": u + w,
-            "mul": u * w,
-            "abs": z3.If(u > 0, u, -u),
-            "max": z3.If(u > w, u, w),
-        }
-        return results[f.op], z3.And(*defined)
-    p, q = int(f.args[1].rational.p), int(f.args[1].rational.q)
-    if q > 1:
-        root = z3.FreshReal()
-        facts.append(z3.Implies(u >= 0, z3.And(root >= 0, _power(root, q) == u)))
-        u, defined = root, (*defined, u >= 0)
-    if p < 0:
-        return 1 / _power(u, -p), z3.And(*defined, u != 0)
-    return _power(u, p), z3.And(*defined)
