@@ -11,4 +11,5 @@ from .domains.boxes import integers as integers
 from .domains.boxes import rationals as rationals
 from .domains.boxes import reals as reals
 from .runner.inline import verify as verify
+from .statements.best import best_constant as best_constant
 from .statements.deciding import decide as decide

@@ -5,6 +5,7 @@ import click
 from harness.commands.approx import approx
 from harness.commands.bench import bench
 from harness.commands.catalogue import list_claims, show
+from harness.commands.decide import decide
 from harness.commands.new import new
 from harness.commands.replay import replay
 from harness.commands.report import report
@@ -20,5 +21,5 @@ def main() -> None:
     """
 
 
-for command in (verify, list_claims, show, new, replay, bench, report, approx):
+for command in (decide, verify, list_claims, show, new, replay, bench, report, approx):
     main.add_command(command)

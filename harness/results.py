@@ -237,7 +237,9 @@ def read_results(path: Path) -> VerifyRun | BenchRun:
             )
         if header.rows:
             return msgspec.json.decode(content, type=BenchRun)
-        return msgspec.json.decode(content, type=VerifyRun)
+        run = msgspec.json.decode(content, type=VerifyRun)
+        _encodable(msgspec.to_builtins(run))  # it must not be too deep to write again
+        return run
     except OSError as error:
         raise ResultFileError(f"cannot read {path}: {error.strerror}") from error
     except RecursionError:
@@ -246,14 +248,13 @@ def read_results(path: Path) -> VerifyRun | BenchRun:
         raise ResultFileError(f"{path} is damaged or is not a result file: {error}") from error
 
 
+def encode_results(run: VerifyRun | BenchRun) -> str:
+    content = msgspec.json.encode(_encodable(msgspec.to_builtins(run)))
+    return msgspec.json.format(content, indent=1).decode() + "\n"
+
+
 def write_results(run: VerifyRun | BenchRun, path: Path) -> None:
-    write_atomically(
-        path,
-        msgspec.json.format(
-            msgspec.json.encode(_encodable(msgspec.to_builtins(run))), indent=1
-        ).decode()
-        + "\n",
-    )
+    write_atomically(path, encode_results(run))
 
 
 def _encodable(item: Any) -> Any:

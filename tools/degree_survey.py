@@ -12,9 +12,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from harness.figures import BLUE, GREEN, INK, ORANGE, save
 from harness.gaussian.approximation.best import best_approximation
 from harness.gaussian.approximation.degree import approximate_degree
-from harness.gaussian.approximation.plot import BLUE, GREEN, INK, ORANGE, save
 
 DEGREES = (1, 2, 3, 5, 10, 20, 30, 50, 75, 100, 150, 200)
 TARGETS = (1e-1, 1e-2, 1e-3, 1e-6, 1e-9)

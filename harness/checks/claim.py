@@ -9,11 +9,14 @@ from contextvars import ContextVar
 from dataclasses import replace
 from typing import Any, Never, Protocol, TypeVar, overload
 
+from harness.checks import called  # noqa: F401  # says how a function's check is run
 from harness.checks.check import Check, Mutant
 from harness.checks.plans.listed import Listed, Single, as_lists
 from harness.checks.plans.plan import Plan
 from harness.checks.plans.searched import Searched
 from harness.checks.plans.symbolic import Symbolic
+from harness.checks.stated import Stated, read_stated
+from harness.formulas.printing import printed
 from harness.mistakes import ClaimError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -57,7 +60,7 @@ class Claim:
         uses: Iterable[str] = (),
         unchecked: str = "",
     ) -> None:
-        self.id, self.statement, self.source, self.unchecked = id, statement, source, unchecked
+        self.id, self._statement, self.source, self.unchecked = id, statement, source, unchecked
         self.uses = [uses] if isinstance(uses, str) else list(uses)
         for text in (id, statement, source, unchecked, *self.uses):
             if not isinstance(text, str):
@@ -67,6 +70,7 @@ class Claim:
         caller = sys._getframe(1)
         self.location = f"{caller.f_code.co_filename}:{caller.f_lineno}"
         self._checks: dict[Callable[..., Any], Check] = {}
+        self._stated: list[tuple[str, Stated]] = []
         self.unapplied: dict[Decorator, str] = {}  # decorators written without @, and where
         _collected.get([]).append(self)
 
@@ -74,15 +78,37 @@ class Claim:
         return f"Claim({self.id!r})"
 
     @property
-    def checks(self) -> dict[str, Check]:
+    def statement(self) -> str:
+        """As it was given, or else the formulas that the claim states."""
+        return self._statement or " ".join(check.statement.latex() for _, check in self._stated)
+
+    @property
+    def checks(self) -> dict[str, Any]:
         """By name. Functions that share a name, as in a loop, are numbered."""
-        named: dict[str, Check] = {}
+        named: dict[str, Check | Stated] = {}
         counters: dict[str, Iterator[int]] = {}
-        for check in self._checks.values():
-            name = check.function.__name__
+        functions = [(check.function.__name__, check) for check in self._checks.values()]
+        for name, check in (*self._stated, *functions):
             number = next(counters.setdefault(name, itertools.count(1)))
             named[name if number == 1 else f"{name}[{number}]"] = check
         return named
+
+    def states(
+        self,
+        statement: str,
+        *,
+        given: str | Iterable[str] = (),
+        name: str | None = None,
+        mutants: Mapping[str, str] | None = None,
+    ) -> None:
+        """A formula to prove or refute, typed as plain text, Unicode or LaTeX.
+
+        `mutants` are false formulas by name, which must be refuted under the same hypotheses.
+        """
+        caller = sys._getframe(1)
+        location = f"{caller.f_code.co_filename}:{caller.f_lineno}"
+        stated = read_stated(statement, given, mutants or {}, location)
+        self._stated.append((str(name or printed(stated.statement.conclusion)), stated))
 
     def for_all(self, /, *unnamed: Never, **domains: Any) -> Decorator:
         """Search these domains, or hypothesis strategies, for a counterexample."""

@@ -5,39 +5,18 @@ from pathlib import Path
 
 import click
 
-from harness.commands.options import Refusal, check_writable
-
-PLOT_FORMATS = (".svg", ".png", ".pdf")
-
-
-class ExpressionCommand(click.Command):
-    """A command whose argument may start with a minus sign, and whose mistakes take one line."""
-
-    ignore_unknown_options = True
-
-    def get_help_option_names(self, ctx: click.Context) -> list[str]:
-        return ["--help"]  # a short -h would be found inside -tanh(x)
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        try:
-            return super().parse_args(ctx, ["--help" if arg == "-h" else arg for arg in args])
-        except click.UsageError as error:
-            raise Refusal(error.format_message()) from None
+from harness.commands import options
+from harness.commands.options import Refusal
 
 
-@click.command(cls=ExpressionCommand)
+@click.command(cls=options.ExpressionCommand)
 @click.argument("expression")
 @click.option("--degree", type=int, metavar="D", help="Find the best error at this degree.")
 @click.option("--error", type=float, metavar="EPS", help="Find the least degree with this error.")
 @click.option("--norm", type=int, default=1, metavar="1|2", help="L1, the default, or L2.")
 @click.option("--no-certify", is_flag=True, help="Skip the proof, which is most of the time.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@click.option(
-    "--plot",
-    type=click.Path(dir_okay=False, path_type=Path),
-    metavar="FILE",
-    help="Draw f, p, the residual and the witness into an SVG, PNG or PDF file.",
-)
+@options.plot("Draw f, p, the residual and the witness into an SVG, PNG or PDF file.")
 def approx(
     expression: str,
     degree: int | None,
@@ -54,10 +33,6 @@ def approx(
     """
     if (degree is None) == (error is None):
         raise Refusal("give exactly one of --degree and --error")
-    if plot is not None:
-        if plot.suffix.lower() not in PLOT_FORMATS:
-            raise Refusal(f"the name of the plot must end in one of {', '.join(PLOT_FORMATS)}")
-        check_writable(plot.parent)
 
     from harness.gaussian.approximation.best import best_approximation
     from harness.gaussian.approximation.degree import least_degree_approximation
@@ -84,11 +59,8 @@ def approx(
         click.echo(f"certified  {'yes' if best.certified else unproved}")
         click.echo(f"lower      {lower}\nupper      {upper}")
     if plot is not None:
-        from harness.gaussian.approximation.plot import plot_approximation, save
+        from harness.gaussian.approximation.plot import plot_approximation
 
-        try:
-            save(plot_approximation(best, expression), plot)
-        except OSError as problem:
-            raise Refusal(f"cannot write to {plot}: {problem.strerror}") from None
+        options.save_plot(plot_approximation(best, expression), plot)
     if not (best.certified or no_certify):
         raise click.exceptions.Exit(1)

@@ -58,9 +58,12 @@ def bench(
     options.check_writable(out)
 
     click.echo(f"Problems: {len(heats)}, profile {profile}, one thread")
-    with options.child_processes():
+    with options.reporting(out, "bench"), options.child_processes():
         run = run_bench(heats, profile, baseline=baseline, cpu_time=cpu_time, on_heat=print_heat)
-    written = write_reports(out, bench=run)
-    print_outcome(run)
+    try:
+        with options.writing(out):
+            written = write_reports(out, bench=run)
+    finally:
+        print_outcome(run)
     click.echo(f"Wrote {', '.join(path.name for path in written if path.parent == out)} in {out}")
     raise SystemExit(0 if run.passed else 1)

@@ -4,17 +4,37 @@ import math
 import os
 import signal
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
+from typing import Any, Literal
 
 import click
+
+from harness.profiles import SCALES
+
+PLOT_FORMATS = (".svg", ".png", ".pdf")
 
 
 class Refusal(click.ClickException):
     """Wrong usage that one line explains."""
 
     exit_code = 2
+
+
+class ExpressionCommand(click.Command):
+    """A command whose argument may start with a minus sign, and whose mistakes take one line."""
+
+    ignore_unknown_options = True
+
+    def get_help_option_names(self, ctx: click.Context) -> list[str]:
+        return ["--help"]  # a short -h would be found inside -tanh(x)
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        try:
+            return super().parse_args(ctx, ["--help" if arg == "-h" else arg for arg in args])
+        except click.UsageError as error:
+            raise Refusal(error.format_message()) from None
 
 
 def _usable_cores() -> int:
@@ -43,6 +63,20 @@ timeout = click.option(
     metavar="SECONDS",
     help="Time limit for each check with its mutants.  [default: its budget, or 120]",
 )
+profile = click.option(
+    "--profile",
+    type=click.Choice(list(SCALES)),
+    default="full",
+    show_default=True,
+    help="How hard to search.",
+)
+seed = click.option(
+    "--seed",
+    type=click.IntRange(0, 2**63 - 1),
+    default=0,
+    metavar="N",
+    help="One seed always gives the same verdicts.  [default: 0]",
+)
 out = click.option(
     "--out",
     type=click.Path(file_okay=False, path_type=Path),
@@ -52,13 +86,49 @@ out = click.option(
 )
 
 
+def plot(help: str) -> Callable[[Any], Any]:
+    def check(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+        if path is not None:
+            if path.suffix.lower() not in PLOT_FORMATS:
+                raise Refusal(f"the name of the plot must end in one of {', '.join(PLOT_FORMATS)}")
+            check_writable(path.parent)
+        return path
+
+    kind = click.Path(dir_okay=False, path_type=Path)
+    return click.option("--plot", type=kind, callback=check, metavar="FILE", help=help)
+
+
+def save_plot(figure: Any, path: Path) -> None:
+    from harness.figures import save
+
+    with writing(path):
+        save(figure, path)
+
+
+@contextmanager
+def reporting(out: Path, kind: Literal["verify", "bench"]) -> Iterator[None]:
+    """Around a run that will write its reports into `out`."""
+    from harness.report import superseding
+
+    with ExitStack() as stack:
+        with writing(out):
+            stack.enter_context(superseding(out, kind, undone_by=Refusal))
+        yield
+
+
+@contextmanager
+def writing(out: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise Refusal(f"cannot write to {out}: {error.strerror or error}") from None
+
+
 def check_writable(out: Path) -> None:
     """Before the run, whose results would otherwise have nowhere to go."""
-    try:
+    with writing(out):
         out.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=out).close()
-    except OSError as error:
-        raise Refusal(f"cannot write to {out}: {error.strerror}") from None
 
 
 @contextmanager

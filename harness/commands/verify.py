@@ -9,7 +9,7 @@ from pathlib import Path
 import click
 
 from harness.commands import options
-from harness.profiles import SCALES, Effort
+from harness.profiles import Effort
 
 
 def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int, int]:
@@ -21,20 +21,8 @@ def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int,
 
 @click.command()
 @options.selectors
-@click.option(
-    "--profile",
-    type=click.Choice(list(SCALES)),
-    default="full",
-    show_default=True,
-    help="How hard to search.",
-)
-@click.option(
-    "--seed",
-    type=click.IntRange(0, 2**63 - 1),
-    default=0,
-    metavar="N",
-    help="One seed always gives the same verdicts.  [default: 0]",
-)
+@options.profile
+@options.seed
 @options.jobs
 @options.timeout
 @click.option(
@@ -67,7 +55,7 @@ def verify(
     from harness.runner.session import Executor, Session
 
     effort = Effort(profile, seed, timeout)
-    with options.child_processes(), ExitStack() as stack:
+    with options.reporting(out, "verify"), options.child_processes(), ExitStack() as stack:
         execute: Executor = partial(run_jobs, workers=jobs)
         if scheduler:
             try:
@@ -84,12 +72,17 @@ def verify(
             if not session.claims:
                 raise
         except (cluster.ClusterError, OSError) as error:
+            if not session.claims:
+                raise options.Refusal(f"the checks cannot be started: {error}") from None
             stopped_by = f"stopped ({error})"
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, signal.SIG_IGN)  # a second Ctrl-C must not cost the results
         run = session.record(stopped_by)
-        written = write_reports(out, verify=run)
-    terminal.print_summary(run)
+    try:
+        with options.writing(out):
+            written = write_reports(out, verify=run)
+    finally:  # a counterexample is shown even if it cannot be saved
+        terminal.print_summary(run)
     click.echo(f"Wrote {', '.join(path.name for path in written if path.parent == out)} in {out}")
     # More shards than checks leave some shards empty, and nothing is wrong with those.
     raise SystemExit(0 if run.passed or not (run.claims or run.incomplete) else 1)

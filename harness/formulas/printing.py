@@ -1,11 +1,12 @@
 """A formula as plain text, Unicode or LaTeX. Reading any of them gives the same formula back."""
 
+from fractions import Fraction
 from typing import Literal
 
 from flint import fmpq
 
 from harness.formulas.expression import Expression
-from harness.formulas.terms import RANGED, Term, compared, whole
+from harness.formulas.terms import RANGED, Term, compared, exact, whole
 from harness.formulas.tokens import GREEK
 
 Notation = Literal["plain", "unicode", "latex"]
@@ -175,7 +176,7 @@ def _factors(f: Expression) -> tuple[fmpq, _Factors]:
 
 
 def _signed(coefficient: fmpq, factors: _Factors) -> Term:
-    above, below = ([Term("number", text=str(n))] for n in (abs(coefficient.p), coefficient.q))
+    above, below = ([exact(Fraction(int(n)))] for n in (abs(coefficient.p), coefficient.q))
     for base, power in factors:
         if isinstance(power, Expression):
             above.append(Term("^", (base, as_term(power))))

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from decimal import Decimal
 from fractions import Fraction
 from itertools import pairwise
+
+from flint import fmpz
 
 from harness.formulas import vocabulary
 from harness.formulas.expression import (
@@ -59,6 +62,12 @@ class Term:
         for sign, sides in zip(self.text.split(), pairwise(self.args), strict=True):
             yield Term("chain", sides, sign)
 
+    def replaced(self, name: str, term: Term) -> Term:
+        if name not in self.variables:
+            return self
+        args = tuple(arg.replaced(name, term) for arg in self.args)
+        return term if self.op == "variable" else Term(self.op, args, self.text)
+
     def parts(self) -> Iterator[Term]:
         yield self
         for arg in self.args:
@@ -66,16 +75,33 @@ class Term:
 
 
 def whole(n: int) -> Term:
-    return Term("number", text=str(n)) if n >= 0 else Term("-", (whole(-n),))
+    return Term("number", text=str(fmpz(n))) if n >= 0 else Term("-", (whole(-n),))
+
+
+def exact(x: Fraction) -> Term:
+    """As a short decimal if it is one, and else as a quotient."""
+    if x < 0:
+        return Term("-", (exact(-x),))
+    if x.denominator == 1 and (x < 10**6 or x % 10**4):
+        return whole(x.numerator)
+    text = f"{(Decimal(x.numerator) / x.denominator).normalize():g}".replace("e+", "e")
+    is_decimal = Fraction(text) == x
+    if x.denominator == 1 and not is_decimal:
+        return whole(x.numerator)
+    return (
+        Term("number", text=text)
+        if is_decimal
+        else Term("/", (whole(x.numerator), whole(x.denominator)))
+    )
 
 
 def compared(left: Term, sign: str, right: Term) -> Term:
     return Term("chain", (left, right), sign)
 
 
-def meaning(term: Term) -> Expression:
+def meaning(term: Term, largest_power: int | None = MAX_POWER) -> Expression:
     """Decimals are exact, and a condition is 1 where it holds and 0 elsewhere."""
-    args = [meaning(arg) for arg in term.args]
+    args = [meaning(arg, largest_power) for arg in term.args]
     match term.op:
         case "number":
             return number(Fraction(term.text))
@@ -93,7 +119,7 @@ def meaning(term: Term) -> Expression:
             return args[0] / args[1]
         case "^":
             power = args[0] ** args[1]
-            if power.op == "power" and abs(args[1].rational or 0) > MAX_POWER:
+            if largest_power and power.op == "power" and _is_above(args[1], largest_power):
                 raise TooLarge(f"an exponent is above the limit of {MAX_POWER}")
             return power
         case "chain":
@@ -104,3 +130,13 @@ def meaning(term: Term) -> Expression:
         case "piecewise":
             return vocabulary.piecewise(*zip(args[::2], args[1::2], strict=True))
     return vocabulary.call(term.op, *args)
+
+
+def _is_above(exponent: Expression, limit: int) -> bool:
+    if exponent.rational is not None:
+        return bool(abs(exponent.rational) > limit)
+    return (
+        exponent.op == "power"
+        and all(arg.integer is not None for arg in exponent.args)
+        and exponent.args[1].integer > 0
+    )  # type: ignore[operator]

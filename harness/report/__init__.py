@@ -1,9 +1,15 @@
 """Result records as files that people and CI servers read."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain
 from pathlib import Path
+from typing import Literal
 
-from harness.results import BenchRun, VerifyRun, write_atomically, write_results
+from msgspec.structs import replace
+
+from harness.report.folder import BENCH_FILES, VERIFY_FILES, refuse_foreign, write_own
+from harness.results import BenchRun, ResultFileError, VerifyRun, encode_results, read_results
 
 
 def write_reports(
@@ -13,13 +19,48 @@ def write_reports(
 
     The JSON files come first, so that no fault in rendering can lose a result.
     """
-    written = []
-    for name, run in (("verify.json", verify), ("bench.json", bench)):
-        if run is not None:
-            write_results(run, out / name)
-            written.append(out / name)
-    page_is_taken = (out / "verify.json").exists()
-    return written + _write(out, _reports(verify, bench, page_is_taken))
+    page_is_taken = bool(verify) or (out / "verify.json").exists()
+    runs = (("verify.json", verify), ("bench.json", bench))
+    results = ((name, encode_results(run)) for name, run in runs if run)
+    return write_own(out, chain(results, _reports(verify, bench, page_is_taken)))
+
+
+@contextmanager
+def superseding(
+    out: Path, kind: Literal["verify", "bench"], undone_by: type[Exception]
+) -> Iterator[None]:
+    """Around a run. Until it writes its own reports, the old ones say that they are out of date.
+
+    The old results stay in their JSON file. A run that was refused leaves everything as it was.
+    """
+    has_page = kind == "verify" or not (out / "verify.json").exists()
+    names = dict.fromkeys(
+        [*(VERIFY_FILES if kind == "verify" else BENCH_FILES), *["report.html"] * has_page]
+    )
+    refuse_foreign(out / name for name in names)
+    old = {name: (out / name).read_text("utf-8") for name in names if (out / name).exists()}
+    if old:
+        write_own(
+            out, ((name, text) for name, text in _outdated(out, kind, has_page) if name in old)
+        )
+    try:
+        yield
+    except undone_by:
+        write_own(out, old.items())
+        raise
+
+
+def _outdated(out: Path, kind: str, has_page: bool) -> Iterator[tuple[str, str]]:
+    note = "a later run has started in this folder, and has not finished"
+    with suppress(ResultFileError):
+        run = read_results(out / f"{kind}.json")
+        field = "incomplete" if isinstance(run, VerifyRun) else "failures"
+        notes = list(dict.fromkeys([*getattr(run, field), note]))
+        yield f"{kind}.json", encode_results(replace(run, **{field: notes}))
+    if kind == "verify":
+        yield from _reports(VerifyRun(seed=0, claims=[], incomplete=[note]), None, True)
+    else:
+        yield from _reports(None, BenchRun(rows=[], failures=[note]), not has_page)
 
 
 def write_markdown(
@@ -32,7 +73,7 @@ def write_markdown(
 
     files = verification_files(verify) if verify else {}
     files |= benchmark_files(bench, bench_plots(bench)) if bench else {}
-    return _write(out, iter(files.items()))
+    return write_own(out, files.items())
 
 
 def _reports(
@@ -55,11 +96,3 @@ def _reports(
         yield "bench.html", html_page(None, bench, plots)
     if verify or (bench and not page_is_taken):
         yield "report.html", html_page(verify, bench, plots)
-
-
-def _write(out: Path, files: Iterator[tuple[str, str]]) -> list[Path]:
-    written = []
-    for name, text in files:
-        write_atomically(out / name, text)
-        written.append(out / name)
-    return written

@@ -1,9 +1,11 @@
 """The process that holds one claim file, and forks for each job on it."""
 
 import faulthandler
+import mmap
 import os
 import pkgutil
 import resource
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
@@ -15,6 +17,7 @@ from harness.processes import ChildDied, Send, detach, kill_family, leaving_no_p
 from harness.runner.sources import Source
 
 LOADED = "loaded"
+SLATE_BYTES = 400
 MEMORY_SHARE = 0.5
 
 
@@ -34,17 +37,24 @@ class Reply:
     final: bool = True
 
 
-def serve(parent: Connection, log: str) -> None:
+def serve(parent: Connection, log: str, slate: str) -> None:
     """The host, which takes along whatever a check starts."""
     detach(log)
     faulthandler.enable(all_threads=False)
     _limit_resources()
+    with open(slate, "r+b") as file:
+        memory = mmap.mmap(file.fileno(), SLATE_BYTES)
+
+    def running(case: str) -> None:
+        """In shared memory, where the parent finds it whatever becomes of the check."""
+        memory[:] = case.encode(errors="replace")[:SLATE_BYTES].ljust(SLATE_BYTES, b"\0")
+
     with leaving_no_process(), suppress(EOFError, OSError):  # until the parent is gone
         job = parent.recv()
         _action("prepare")(job.source)
         parent.send(LOADED)
         while True:
-            parent.send(_answer(job, parent))
+            parent.send(_answer(job, parent, running))
             job = parent.recv()
     kill_family(os.getpid())
 
@@ -63,13 +73,13 @@ def _action(name: str) -> Any:
     return pkgutil.resolve_name(f"harness.runner.loading:{name}")
 
 
-def _answer(job: Job, parent: Connection) -> Reply:
+def _answer(job: Job, parent: Connection, running: Callable[[str], None]) -> Reply:
     if job.action == "describe":  # it runs none of the file's code, so it needs no process
         return Reply(_action(job.action)(job.source))
 
     def work(interim: Send) -> Any:
         faulthandler.dump_traceback_later(0.9 * job.seconds)  # shows where a hang is
-        return _action(job.action)(job.source, *job.arguments, interim=interim)
+        return _action(job.action)(job.source, *job.arguments, interim, running)
 
     def pass_on(value: Any) -> None:
         parent.send(Reply(value, final=False))

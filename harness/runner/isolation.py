@@ -7,6 +7,7 @@ import, and never sees what another job did.
 
 import json
 import multiprocessing
+import multiprocessing.util
 import os
 import re
 import tempfile
@@ -19,13 +20,15 @@ from typing import Any
 
 from harness.environment import SINGLE_THREADED
 from harness.processes import describe_death, kill_descendants, kill_family
-from harness.runner.host import LOADED, Job, Reply, serve
+from harness.runner.host import LOADED, SLATE_BYTES, Job, Reply, serve
 from harness.runner.sources import Source, imported_names
 
 PRELOAD_VARIABLE = "HARNESS_PRELOAD"
 # Only these are imported ahead: anything else might crash, and that must cost one file alone.
 TRUSTED = {"harness", "numpy", "scipy", "sympy", "hypothesis", "flint", "cvxpy", "sklearn"}
 OUTPUT_KEPT = 1500
+# A socket's whole path may have about 104 bytes, and multiprocessing adds 32.
+LONGEST_SOCKET_FOLDER = 60
 
 
 def run_jobs(jobs: Sequence[Job], workers: int) -> Generator[tuple[Job, Reply], None, None]:
@@ -85,6 +88,13 @@ def _configure_server(sources: Iterable[Source]) -> None:
     os.environ.update(SINGLE_THREADED, PYTHONHASHSEED="0", PYTHONSAFEPATH="1")
     os.environ[PRELOAD_VARIABLE] = json.dumps(sorted(imports))
     multiprocessing.set_forkserver_preload(["harness.runner.preload"])
+    usual = tempfile.gettempdir()
+    if len(os.fsencode(usual)) > LONGEST_SOCKET_FOLDER:
+        tempfile.tempdir = "/tmp"
+        try:
+            multiprocessing.util.get_temp_dir()  # where the server's socket will be
+        finally:
+            tempfile.tempdir = usual
 
 
 class _Host:
@@ -92,9 +102,11 @@ class _Host:
 
     def __init__(self, job: Job) -> None:
         self.log = tempfile.NamedTemporaryFile(prefix="harness-")  # noqa: SIM115
+        self.slate = tempfile.NamedTemporaryFile(prefix="harness-")  # noqa: SIM115
+        self.slate.truncate(SLATE_BYTES)
         self.connection, theirs = multiprocessing.Pipe()
         self.process = multiprocessing.get_context("forkserver").Process(
-            target=serve, args=(theirs, self.log.name)
+            target=serve, args=(theirs, self.log.name, self.slate.name)
         )
         self.process.start()
         theirs.close()
@@ -104,6 +116,7 @@ class _Host:
         self.job, self.deadline = job, time.monotonic() + job.seconds
         self.interim: Any = None
         self.log.truncate(0)
+        os.pwrite(self.slate.fileno(), bytes(SLATE_BYTES), 0)
         with suppress(OSError):  # a dead host shows up in `poll`
             self.connection.send(job)
 
@@ -133,6 +146,8 @@ class _Host:
         name = self.job.source.name
         if lost and (frame := re.search(rf'File "{re.escape(name)}", line (\d+)', "".join(stack))):
             lost = f"{name}:{frame[1]}: {lost}"
+        case = os.pread(self.slate.fileno(), SLATE_BYTES, 0).rstrip(b"\0").decode(errors="replace")
+        lost += f"\nwhile running the case {case}" if lost and case else ""
         return Reply(self.interim if lost else value, lost, output[-OUTPUT_KEPT:].strip())
 
     def close(self) -> None:
@@ -142,3 +157,4 @@ class _Host:
         self.process.join()
         self.connection.close()
         self.log.close()
+        self.slate.close()

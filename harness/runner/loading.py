@@ -8,7 +8,6 @@ from flint import ctx
 from msgspec.structs import replace
 
 from harness.checks.calling import seed_global_generators
-from harness.checks.check import Check
 from harness.checks.claim import Claim, collecting
 from harness.checks.verdicts import outline, replay_case, run_check
 from harness.formulas.balls import PRECISIONS
@@ -18,6 +17,7 @@ from harness.results import CheckResult, ClaimResult, Verdict
 from harness.runner.sources import Source
 
 Interim = Callable[[CheckResult], None]
+Running = Callable[[str], None]
 
 
 @cache
@@ -34,7 +34,7 @@ def load(source: Source) -> list[Claim] | str:
 
 
 @cache
-def _checks(source: Source) -> dict[tuple[str, str], Check]:
+def _checks(source: Source) -> dict[tuple[str, str], Any]:
     claims = load(source)
     if isinstance(claims, str):
         return {}
@@ -47,7 +47,7 @@ def prepare(source: Source) -> None:
 
 def outline_claim(claim: Claim) -> ClaimResult:
     """The record of a claim whose checks have not run."""
-    checks = [outline(name, check) for name, check in claim.checks.items()]
+    checks = [outline(check, name) for name, check in claim.checks.items()]
     checks += [
         CheckResult(
             name=f"line {place.rpartition(':')[2]}",
@@ -88,14 +88,19 @@ def describe(source: Source) -> list[tuple[ClaimResult, dict[str, float | None]]
 
 
 def run(
-    source: Source, claim_id: str, name: str, effort: Effort, *, interim: Interim
+    source: Source, claim_id: str, name: str, effort: Effort, interim: Interim, running: Running
 ) -> CheckResult:
     check = _checks(source)[claim_id, name]
-    return run_check(claim_id, name, check, effort.seed, effort.scale, interim)
+    return run_check(claim_id, name, check, effort.seed, effort.scale, interim, running)
 
 
 def replay(
-    source: Source, claim_id: str, name: str, stored: Mapping[str, Any], *, interim: Interim
+    source: Source,
+    claim_id: str,
+    name: str,
+    stored: Mapping[str, Any],
+    interim: Interim,
+    running: Running,
 ) -> CheckResult:
     result = replay_case(name, _checks(source)[claim_id, name], stored)
     return replace(result, coverage="the stored counterexample")

@@ -1,5 +1,6 @@
 """Evaluates the stored counterexamples of a run on the claim files as they are now."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -9,20 +10,29 @@ from harness.results import CheckResult, ClaimResult, Verdict, VerifyRun
 from harness.runner.discovery import describe_all
 from harness.runner.host import Job
 from harness.runner.isolation import run_jobs
-from harness.runner.sources import BUNDLED, Source
+from harness.runner.sources import BUNDLED, Source, imported_names
+
+_CLAIM_IMPORTS = {("harness", "Claim"), ("harness", "*"), ("harness", "")}
 
 
-def replay_run(run: VerifyRun, effort: Effort, workers: int) -> list[tuple[str, CheckResult]]:
+def replay_run(
+    run: VerifyRun, effort: Effort, workers: int, named: Sequence[Path] = ()
+) -> list[tuple[str, CheckResult]]:
     """The claim id and the new result for each check that failed."""
     failed = [(claim, c) for claim in run.claims for c in claim.checks if c.counterexample]
-    sources = list(dict.fromkeys(_source(claim) for claim, _ in failed))
+    sources = [
+        s for s in dict.fromkeys(_source(claim) for claim, _ in failed) if _is_trusted(s, named)
+    ]
     current = {(f.source, f.outline.id): f for f in describe_all(sources, effort, workers)}
     results: dict[int, CheckResult] = {}
     jobs: dict[Job, int] = {}
     for position, (claim, check) in enumerate(failed):
         source, stored = _source(claim), check.counterexample and check.counterexample.values
         found, broken = current.get((source, claim.id)), current.get((source, source.name))
-        if broken:
+        if source not in sources:
+            advice = "is no claim file under the working folder: name it after the results, if you trust it"
+            results[position] = _error(check, f"not run: {source.name} {advice}")
+        elif broken:
             results[position] = _error(check, broken.outline.checks[0].message)
         elif found is None or check.name not in found.budgets:
             results[position] = _error(check, f"{source.name} no longer has this check")
@@ -37,7 +47,17 @@ def replay_run(run: VerifyRun, effort: Effort, workers: int) -> list[tuple[str, 
 
 
 def _source(claim: ClaimResult) -> Source:
-    return Source.at(BUNDLED / claim.path if claim.bundled else Path(claim.path))
+    path = claim.path.replace("\0", "")
+    return Source.at(BUNDLED / path if claim.bundled else Path(path))
+
+
+def _is_trusted(source: Source, named: Sequence[Path]) -> bool:
+    """Importing a file runs it, and a result file could name any."""
+    if any(source.path.is_relative_to(path.resolve()) for path in named):
+        return True
+    is_near = source.bundled or source.path.is_relative_to(Path.cwd())
+    imports = imported_names(source.path) if is_near and source.path.suffix == ".py" else []
+    return not _CLAIM_IMPORTS.isdisjoint(imports) or (is_near and not source.path.exists())
 
 
 def _error(check: CheckResult, message: str) -> CheckResult:

@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 from flint import arb, ctx, fmpq
@@ -12,7 +12,8 @@ from msgspec.structs import replace
 from harness.formulas.balls import PRECISIONS, Undefined, Value, sign_of, value
 from harness.formulas.expression import ZERO
 from harness.formulas.printing import printed
-from harness.formulas.terms import Term, meaning
+from harness.formulas.reader import read
+from harness.formulas.terms import Term, compared, meaning
 from harness.profiles import Effort
 from harness.proofs.bounds import bounds
 from harness.proofs.certificate import Step
@@ -29,7 +30,7 @@ from harness.results import (
     Verdict,
 )
 from harness.statements.assumptions import assumptions
-from harness.statements.numerals import shown, written
+from harness.statements.numerals import read_number, shown, written
 from harness.statements.reading import read_statement
 from harness.statements.resolving import QUICK_PROOF, Resolution, resolve
 from harness.statements.searching import Search
@@ -39,6 +40,23 @@ from harness.statements.witnesses import Exact
 MOST_HYPOTHESES_DROPPED = 24
 _SYMBOLS = {"<=": "≤", ">=": "≥", "!=": "≠"}
 _POINTS_WITHOUT, _GENERATIONS_WITHOUT = 96, 4  # of the search that drops one hypothesis
+
+
+class Decision(CheckResult, frozen=True, kw_only=True):
+    """A check's record, which a notebook shows as typeset mathematics."""
+
+    def _repr_latex_(self) -> str:
+        outcome = {"proved": "Proved", "listed": "Proved", "sampled": "Not refuted, but not proved"}
+        text = outcome.get(self.scope or "", self.verdict.title())
+        if self.counterexample:
+            case = self.counterexample.comparison.case.items()
+            places = (
+                printed(compared(read(name), "=", read(x)), "latex")
+                for name, x in case
+                if "root" not in x
+            )
+            text = " at ".join(filter(None, ["False", ", ".join(f"${place}$" for place in places)]))
+        return f"{self.description} {text}."
 
 
 def decide(
@@ -51,12 +69,19 @@ def decide(
     return decide_statement(read_statement(statement, given), seed, Effort(profile, seed).scale)
 
 
-def decide_statement(statement: Statement, seed: int, scale: float) -> CheckResult:
+def decide_statement(
+    statement: Statement,
+    seed: int,
+    scale: float,
+    on_failure: Callable[[tuple[int, Exact]], None] = lambda found: None,
+) -> CheckResult:
+    """`on_failure` is given the position of the comparison that fails, and the point."""
     started, resolutions = time.perf_counter(), []
     with np.errstate(all="ignore"):
         for comparison, goal in zip(statement.comparisons, statement.goals, strict=True):
             resolutions.append(resolve(goal, seed, scale))
             if (point := resolutions[-1].counterexample) is not None:
+                on_failure((len(resolutions) - 1, point))
                 result = refuted(statement, comparison, point)
                 break
         else:
@@ -70,8 +95,39 @@ def decide_statement(statement: Statement, seed: int, scale: float) -> CheckResu
     )
 
 
+def refute(statement: Statement, seed: int, scale: float) -> CheckResult | None:
+    for comparison, goal in zip(statement.comparisons, statement.goals, strict=True):
+        if (point := resolve(goal, seed, scale).counterexample) is not None:
+            return refuted(statement, comparison, point)
+    return None
+
+
+def decide_at(statement: Statement, stored: Mapping[str, str]) -> CheckResult:
+    """The verdict at one stored counterexample."""
+    point = {name: read_number(stored[name]) for name in statement.variables}
+    for comparison, goal in zip(statement.comparisons, statement.goals, strict=True):
+        exact = Search(goal, 0).exact
+        with np.errstate(all="ignore"):
+            there = exact.on_equations({name: point[name] for name in goal.variables})
+        truth = "outside" if there is None else exact.truth(there)
+        if truth == "fails" and there is not None:
+            return refuted(statement, comparison, there)
+        if truth != "holds":
+            reasons = {
+                "outside": "it does not meet the hypotheses",
+                "undefined": "a side is undefined",
+            }
+            verdict = Verdict.UNDECIDED if truth == "unknown" else Verdict.WEAK
+            return blank(
+                statement,
+                verdict,
+                f"not tried: {reasons.get(truth, 'the sides cannot be told apart')}",
+            )
+    return replace(blank(statement, Verdict.PASS), cases=1)
+
+
 def blank(statement: Statement, verdict: Verdict, message: str = "") -> CheckResult:
-    return CheckResult(
+    return Decision(
         name=str(statement),
         verdict=verdict,
         kind="states",

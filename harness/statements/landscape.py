@@ -14,7 +14,7 @@ from flint import fmpq_poly
 from harness.formulas.expression import Expression, apply, combined, operands, polynomial
 from harness.formulas.floats import Batch
 from harness.proofs.bounds import End, as_bound, bounds
-from harness.proofs.goal import Goal
+from harness.proofs.goal import Condition, Goal
 
 NEWTON_STEPS = 12
 ON_CONSTRAINT = 1e-12  # relative to the size of its terms
@@ -71,7 +71,7 @@ class Landscape:
         is_feasible = np.isfinite(points).all(axis=1) & (self.low <= self.high).all()
         if self.constraints:
             points = self._projected(points)
-            is_feasible &= self._meets_constraints(self.batch(points))
+            is_feasible &= self.meets(points, self.constraints)
         f, batch = self.goal.conclusion.expression, self.batch(points)
         gaps, sizes = batch(f), batch(size_of(f))
         if self.goal.conclusion.sign in ("=", "!="):
@@ -105,16 +105,16 @@ class Landscape:
         rates = changes * np.where(self.is_whole, room, 1 / _STEP)[:, None, :]
         return found[:, 0].T, np.where(np.isfinite(rates), rates, 0)
 
-    def _meets_constraints(self, batch: Batch) -> np.ndarray:
-        met = True
-        for constraint in self.constraints:
+    def meets(self, points: np.ndarray, constraints: list[Condition]) -> np.ndarray:
+        batch, met = self.batch(points), np.ones(len(points), dtype=bool)
+        for constraint in constraints:
             values = batch(constraint.expression)
             slack = ON_CONSTRAINT * batch(size_of(constraint.expression))
             if constraint.sign in ("=", "!="):
                 met &= abs(values) <= slack if constraint.sign == "=" else abs(values) > slack
             else:
                 met &= values > slack if constraint.sign == ">" else values >= -slack / 1e3
-        return np.asarray(met)
+        return met
 
     def _projected(self, points: np.ndarray) -> np.ndarray:
         """Gauss–Newton steps onto the equations, and just inside each inequality that fails."""
@@ -128,7 +128,7 @@ class Landscape:
 
         points, rows = points.copy(), np.arange(len(points) * bool(active))
         for _ in range(NEWTON_STEPS if self.has_equations else NEWTON_STEPS // 4):
-            if not (rows := rows[~self._meets_constraints(self.batch(points[rows]))]).size:
+            if not (rows := rows[~self.meets(points[rows], self.constraints)]).size:
                 break
             x = points[rows]
             values, rates = self.slopes(x, residuals)

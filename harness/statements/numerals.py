@@ -2,15 +2,18 @@
 
 import decimal
 import math
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
 from flint import arb, fmpq
 
 from harness.formulas.balls import Value
-from harness.formulas.expression import PI, E, Expression, apply, number
+from harness.formulas.expression import PI, E, Expression, apply, number, polynomial, root
 from harness.formulas.printing import printed
+from harness.formulas.reader import read
 from harness.formulas.roots import simplest_between
+from harness.formulas.terms import meaning
 
 _WIDE = decimal.Context(prec=10_000, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 _LONGEST = 24  # characters of an exact value; a longer one is shown rounded
@@ -53,11 +56,13 @@ def written(x: Value | Expression) -> str:
     """Exactly, as the reader would take it, if that is short. A ball is given to 17 digits."""
     if isinstance(x, Expression):
         if x.op == "root":
-            return f"root {x.args[0].integer + 1} of {x.polynomial}"  # type: ignore[operator]
+            return f"root {x.args[0].integer + 1} of {printed(polynomial(x.polynomial), 'plain')}"  # type: ignore[operator]
         if x.rational is None:
             return printed(x, "plain")
         x = x.rational
     if isinstance(x, arb):
+        if x.is_finite() and not x.contains(0) and abs(digits := abs(x).log_base(10)) > 10**12:
+            return f"{'-' * (x < 0)}10^({digits.mid().str(17, radius=False)})"
         return x.mid().str(17, radius=False) if x.rel_accuracy_bits() > 20 else x.str(5)
     if x.height_bits() < 14:
         return str(x)
@@ -69,6 +74,16 @@ def written(x: Value | Expression) -> str:
         exact = _WIDE.divide(decimal.Decimal(int(x.p)), decimal.Decimal(int(x.q))).normalize(_WIDE)
         forms += [f"{exact:f}", f"{exact:e}".replace("e+", "e")]
     return min(forms, key=len)
+
+
+def read_number(text: str) -> Expression:
+    """What `written` wrote. Unlike a statement, it may have a huge exponent."""
+    if found := re.fullmatch(r"root (\d+) of (.*)", text):
+        return root(meaning(read(found[2])).polynomial, int(found[1]) - 1)
+    constant = meaning(read(text), largest_power=None)
+    if constant.varies:
+        raise ValueError(f"{text!r} is not a number")
+    return constant
 
 
 def shown(x: Value) -> str:

@@ -49,6 +49,22 @@ class Search:
         self.seen += population.parents
         return found
 
+    def revisit(self, points: np.ndarray) -> Exact | None:
+        return self._examine(self.land.sample(points)) if points.size else None
+
+    def lowest(self, count: int) -> np.ndarray:
+        """The points of least margin, with some that are more than ties."""
+        if self.seen is None:
+            return np.empty((0, 0))
+        margins = self.seen.margins
+        rows = np.concatenate(
+            [
+                np.argsort(margins)[: count // 2],
+                np.argsort(margins + (abs(margins) < TIE))[: count // 2],
+            ]
+        )
+        return self.seen.points[rows[np.isfinite(margins[rows])]]
+
     def _examine(self, sample: Sample) -> Exact | None:
         self.count += int(np.isfinite(sample.margins).sum())
         self.seen = sample if self.seen is None else self.seen + sample
@@ -72,34 +88,34 @@ class Search:
         if self.exact.fails(point):
             return point
         x = np.array([[as_float(value) for value in point.values()]])
-        return self._examine(self.land.sample(x)) if point else None
+        return self.revisit(x)
 
     def beyond_floats(self) -> Exact | None:
         """Ties that a strict sign forbids, and points that only Arb can evaluate."""
         bases = [*self.tight_points(2)] or [*self.far_points()][:2]
-        if (found := self._first_failing(bases)) is not None:
+        if (found := self.first_failing(bases)) is not None:
             return found
         bases = bases or [dict.fromkeys(self.land.names, ONE)]
         if self.goal.conclusion.sign in (">", "!="):
             nearby = (p for x in self._tightest_rows(4) for p in self.exact.near(x))
             for points in (extremes.roots(self.land), nearby):
-                if (found := self._first_failing(points)) is not None:
+                if (found := self.first_failing(points)) is not None:
                     return found
         if self.goal.conclusion.sign == "!=" and (zero := _zero_of(self.goal, self.seed)):
             return zero
         for ray, exponents in (ray for base in bases for ray in extremes.rays(self.land, base)):
 
             def fails(exponent: int, ray: Callable[[int], Exact] = ray) -> bool:
-                return self._first_failing([ray(exponent)]) is not None
+                return self.first_failing([ray(exponent)]) is not None
 
             for before, exponent in zip((0, *exponents), exponents, strict=False):
                 if fails(exponent):
-                    return self._first_failing(
+                    return self.first_failing(
                         [ray(extremes.least_exponent(before, exponent, fails))]
                     )
         return None
 
-    def _first_failing(self, points: Iterable[Exact]) -> Exact | None:
+    def first_failing(self, points: Iterable[Exact]) -> Exact | None:
         completed = (self.exact.on_equations(point) for point in points)
         return next((p for p in completed if p is not None and self.exact.fails(p)), None)
 

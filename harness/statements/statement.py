@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property
 
 from harness.formulas.printing import Notation, printed
-from harness.formulas.terms import RANGED, Term, meaning
+from harness.formulas.terms import RANGED, Term, exact, meaning
 from harness.proofs.goal import Condition, Goal
 
 
@@ -39,6 +40,14 @@ class Statement:
         """One for each comparison."""
         hypotheses = tuple(map(condition, self.hypotheses))
         return [_goal(term, hypotheses, self.integers) for term in self.comparisons]
+
+    def at(self, name: str, value: Fraction) -> "Statement":
+        """With a number in place of one variable."""
+        integers = tuple(other for other in self.declared_integers if other != name)
+        conclusion, *hypotheses = (
+            t.replaced(name, exact(value)) for t in (self.conclusion, *self.hypotheses)
+        )
+        return Statement(conclusion, tuple(hypotheses), integers)
 
     def given(self, notation: Notation = "unicode") -> list[str]:
         names = (printed(_named(name), notation) for name in self.declared_integers)

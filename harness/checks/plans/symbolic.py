@@ -33,9 +33,8 @@ from harness.results import Scope
 MOST_ENUMERATED = 2000
 SIMPLE_POINTS = 24
 _LARGEST_SIMPLE = 1000
-_SIMPLE = [
-    sympy.Rational(text) for text in "0 1 -1 2 -2 3 1/2 -1/2 4 5 6 5/7 -7/3 7 8 11 12".split()
-]  # noqa: SIM905
+_NUMERALS = "0 1 -1 2 -2 3 1/2 -1/2 4 5 6 5/7 -7/3 7 8 11 12"
+_SIMPLE = [sympy.Rational(text) for text in _NUMERALS.split()]
 _FORM = (
     "it gives other sides for symbols than for these numbers, so a proof would be of something else: "
     "`==`, `if` and functions such as gcd and rank see only a symbol's form. Use sympy.Piecewise, or for_all"
@@ -221,6 +220,8 @@ def _is_instance(concrete: Relation, symbolic: Relation, case: Case) -> bool:
 
 def _with_advice(attempt: Attempt) -> Attempt:
     if isinstance(attempt.error, TypeError) and "truth value" in str(attempt.error):
-        advice = "write a hypothesis with the harness's own assume, one comparison at a time, and cases with sympy.Piecewise"
+        advice = (
+            "give harness.assume one comparison at a time, and write cases with sympy.Piecewise"
+        )
         return replace(attempt, message=f"{attempt.message}\n{advice}")
     return attempt

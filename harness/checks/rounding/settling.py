@@ -84,9 +84,14 @@ def _verdict_of(run: PreciseRun, attempt: Attempt) -> Attempt | None:
     shown = [-f.judgement.gap for f in attempt.findings if f.judgement.status is Status.VIOLATED]
     allowed = _SHARPER * min((gap for gap in shown if gap > TINY), default=math.inf)
     for finding in run.attempt.findings:
-        judgement = finding.judgement
-        if judgement.status is Status.UNDECIDED and _radius(judgement) > allowed < math.inf:
-            return None
+        seen = first.get(finding.key)
+        if finding.judgement.status is Status.UNDECIDED:
+            # The check's own balls may be what is wide.
+            was_open = (
+                seen and seen.judgement.status is Status.UNDECIDED and seen.relation.symbol != "<"
+            )
+            if was_open or _radius(finding.judgement) > allowed:
+                return None
     findings = [_as_floats(finding, first.get(finding.key)) for finding in run.attempt.findings]
     return Attempt(attempt.case, findings)
 
@@ -131,14 +136,15 @@ def _readable(side: Any) -> Any:
 def _with_infinities_doubted(attempt: Attempt, run: PreciseRun | None) -> Attempt:
     """An infinite float that balls did not confirm refutes nothing."""
 
+    is_hole = bool(run and run.has_hole and run.attempt.having(Status.UNDEFINED))
+
     def doubted(finding: Finding) -> Finding:
         judgement = finding.judgement
-        if judgement.status is Status.VIOLATED and run and run.has_hole:
-            if run.attempt.having(Status.UNDEFINED):
-                advice = "a side is not defined"
-                return replace(
-                    finding, judgement=replace(judgement, status=Status.UNDEFINED, advice=advice)
-                )
+        if judgement.status is Status.VIOLATED and is_hole:
+            advice = "a side is not defined"
+            return replace(
+                finding, judgement=replace(judgement, status=Status.UNDEFINED, advice=advice)
+            )
         if judgement.status is Status.VIOLATED and judgement.is_blind and math.isnan(judgement.gap):
             return replace(
                 finding, judgement=replace(judgement, status=Status.UNDECIDED, advice=_INFINITE)

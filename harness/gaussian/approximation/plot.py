@@ -1,16 +1,14 @@
 """A picture of one best approximation: f and p, the residual, and the witness."""
 
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.figure import Figure
 
+from harness.figures import BLUE, GREEN, INK, ORANGE
 from harness.gaussian.approximation.polynomial import Polynomial
 from harness.gaussian.approximation.result import BestApproximation, Residual
 
-BLUE, ORANGE, GREEN, INK = "#0072b2", "#d55e00", "#009e73", "#222222"
 _POINTS = 1500
 
 
@@ -44,12 +42,6 @@ def plot_approximation(best: BestApproximation[Any], name: str = "f") -> Figure:
         axes.grid(alpha=0.25)
         axes.spines[["top", "right"]].set_visible(False)
     return figure
-
-
-def save(figure: Figure, path: Path) -> None:
-    """Write the figure in the format of the suffix. An SVG is the same on every run."""
-    with rc_context({"svg.hashsalt": "", "svg.fonttype": "none"}):
-        figure.savefig(path, dpi=130, metadata={"Date": None} if path.suffix == ".svg" else None)
 
 
 def _density(x: np.ndarray) -> np.ndarray:

@@ -8,7 +8,13 @@ from harness.report.escaping import markdown_statement, markdown_table
 from harness.report.escaping import markdown_text as text
 from harness.report.verify.foundations import Foundation, describe_foundation, foundations
 from harness.report.verify.graph import GRAPH_CAPTION
-from harness.report.verify.phrases import describe_comparison, describe_fate, describe_trouble
+from harness.report.verify.phrases import (
+    describe_comparison,
+    describe_fate,
+    describe_remarks,
+    describe_standing,
+    describe_trouble,
+)
 from harness.report.verify.summary import (
     CAVEAT,
     MARKS,
@@ -126,11 +132,15 @@ def _details(claim: ClaimResult, foundation: Foundation | None) -> Iterator[str]
 
 
 def _check(check: CheckResult) -> Iterator[str]:
-    facts = ", ".join(filter(None, [check.evidence, plural(check.cases, "case")]))
+    facts = ", ".join(filter(None, [describe_standing(check), plural(check.cases, "case")]))
     description = markdown_statement(check.description)
     yield f"- {_verdict(check.verdict)} {code(check.name)} ({facts}). {description}".rstrip()
     if check.coverage:
         yield f"  - Covered: {text(check.coverage)}"
+    if check.verdict is Verdict.PASS and check.message:
+        yield f"  - {text(check.message)}"
+    yield from (f"  - Proof: {text(line.strip())}" for line in check.proof)
+    yield from (f"  - {text(line)}" for line in describe_remarks(check))
     for comparison in check.tightest:
         yield f"  - Tightest: {code(describe_comparison(comparison))}"
     for mutant in check.mutants:

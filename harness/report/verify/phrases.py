@@ -4,8 +4,16 @@ from harness.results import (
     CheckResult,
     Comparison,
     MutantResult,
+    Scope,
     Verdict,
 )
+
+SCOPES = {
+    Scope.PROVED: "proved",
+    Scope.LISTED: "all listed cases",
+    Scope.SAMPLED: "sampled",
+    None: "",
+}
 
 
 def describe_fate(mutant: MutantResult) -> str:
@@ -49,3 +57,24 @@ def describe_trouble(check: CheckResult) -> str:
     if check.verdict is Verdict.WEAK:
         lines += [f"mutant not refuted: {name}" for name in survivors]
     return "\n".join(lines) or check.verdict.value
+
+
+def describe_standing(check: CheckResult) -> str:
+    """What a pass covers, and how the values were compared."""
+    return ", ".join(filter(None, [SCOPES.get(check.scope), check.evidence]))
+
+
+def describe_tightest(comparison: Comparison) -> str:
+    if comparison.slack == 0 and comparison.left == comparison.right:
+        return f"equality: {describe_comparison(comparison)}"
+    return f"tightest, with slack {comparison.slack:.3g}: {describe_comparison(comparison)}"
+
+
+def describe_remarks(check: CheckResult) -> list[str]:
+    """Which hypotheses are needed, and the notes."""
+    lines = []
+    for hypothesis in check.hypotheses:
+        case = ", ".join(f"{n} = {x}" for n, x in (hypothesis.fails_without or {}).items())
+        fate = f"it fails, at {case}" if case else "no counterexample was found"
+        lines.append(f"without {hypothesis.text}, {fate}")
+    return [*lines, *check.notes]

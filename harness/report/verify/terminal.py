@@ -10,7 +10,12 @@ from rich.text import Text
 
 from harness.report.escaping import printable
 from harness.report.verify.foundations import describe_foundation, foundations
-from harness.report.verify.phrases import describe_case, describe_comparison
+from harness.report.verify.phrases import (
+    SCOPES,
+    describe_case,
+    describe_remarks,
+    describe_tightest,
+)
 from harness.report.verify.summary import (
     CAVEAT,
     MARKS,
@@ -114,17 +119,19 @@ def _claim_lines(claim: ClaimResult) -> list[Text]:
 
 
 def _check_lines(check: CheckResult) -> list[Text]:
-    facts = [check.evidence or "", check.coverage if check.cases else ""]
+    facts = [check.evidence or "", check.coverage if check.cases else "", SCOPES[check.scope]]
     title = Text("  ") + _badge(check.verdict) + _text(check.name)
     lines = [title + _text("; ".join(filter(None, facts)), 2, "dim")]
     if check.counterexample:
         lines += _counterexample_lines(check.counterexample.comparison)
     if check.verdict is not Verdict.PASS:
-        return [*lines, _text(check.message, 6)]
+        return [*lines, _text(check.message, 6), *(_text(note, 6) for note in check.notes)]
     for comparison in check.tightest:
         if comparison.slack is not None and comparison.symbol != "=":
-            tightness = f"tightest, with slack {comparison.slack:.3g}"
-            lines.append(_text(f"{tightness}: {describe_comparison(comparison)}", 6))
+            lines.append(_text(describe_tightest(comparison), 6))
+    lines += [
+        _text(line, 6) for line in (check.message, *check.proof, *describe_remarks(check)) if line
+    ]
     for mutant in check.mutants:
         aid = "by search" if mutant.unaided else "by a given case"
         lines.append(_text(f"mutant refuted {aid}: {mutant.name}", 6, "dim"))
