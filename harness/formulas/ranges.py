@@ -102,6 +102,8 @@ class Ranges:
 
     def _computed(self, f: Expression) -> Interval:
         match f.op:
+            case "polynomial" if not f.name:
+                return around(arb(f.polynomial[0]))
             case "polynomial":
                 return _polynomial_range(arb_poly(f.polynomial), self._variable(f.name))
             case "pi" | "undefined":
@@ -146,8 +148,7 @@ class Ranges:
                 return _increasing(arb.erf, u, _UNIT)
             case "rgamma":
                 return _reciprocal_gamma(u)
-        wave = around(u.ball.sin() if f.op == "sin" else u.ball.cos())
-        return Interval(max(wave.low, _UNIT.low), min(wave.high, _UNIT.high))
+        return _wave(u, int(f.op == "cos"))
 
     def _over_range(self, f: Expression) -> Interval:
         length = self.of(f.args[2] - f.args[1] + int(f.op != "integral"))
@@ -226,6 +227,8 @@ def _polynomial_range(p: arb_poly, domain: Interval) -> Interval:
 
 
 def _product(u: Interval, v: Interval) -> Interval:
+    if u.low > 0 and v.low > 0:
+        return around(u.low * v.low, u.high * v.high)
     # An infinite end is a limit, not a value, so its product with zero is zero.
     return around(*(arb(0) if a.is_zero() or b.is_zero() else a * b for a in u for b in v))
 
@@ -234,6 +237,16 @@ def _increasing(function: Callable[[arb], arb], u: Interval, limits: Interval) -
     low = around(function(u.low)).low if u.low.is_finite() else limits.low
     high = around(function(u.high)).high if u.high.is_finite() else limits.high
     return Interval(max(low, limits.low), min(high, limits.high))
+
+
+def _wave(u: Interval, which: int) -> Interval:
+    """The sine (0) or the cosine (1). Each is monotone where the other is not zero."""
+    both = u.ball.sin_cos()
+    if both[1 - which].contains(0):
+        values = around(both[which])
+    else:
+        values = around(u.low.sin_cos()[which], u.high.sin_cos()[which])
+    return Interval(max(values.low, _UNIT.low), min(values.high, _UNIT.high))
 
 
 def _exp(u: Interval) -> Interval:

@@ -19,7 +19,7 @@ def taylor(f: Expression, x: arb, count: int, fixed: Mapping[str, arb] = {}) -> 
     """
     cap, ctx.cap = ctx.cap, count
     try:
-        coefficients = _series(f, x, count, fixed).coeffs()
+        coefficients = _Expansion(x, count, fixed).of(f).coeffs()
     except (ValueError, ZeroDivisionError):  # flint refuses to invert a ball that holds zero
         return [arb.nan()] * count
     finally:
@@ -40,31 +40,54 @@ def as_polynomial(f: Expression) -> arb_poly | None:
     return None
 
 
-def _series(f: Expression, x: arb, count: int, fixed: Mapping[str, arb]) -> arb_series:
-    if f.variables <= fixed.keys():
-        box = {name: around(ball) for name, ball in fixed.items()}
-        constant = value_range(f, box).ball if is_defined(f, box) else arb.nan()
-        return arb_series([constant], prec=count)
-    if f.op == "polynomial":
-        centered = arb_poly(f.polynomial)(arb_poly([x.mid(), 1]))  # sharp near multiple roots
-        return arb_series(centered(arb_poly([arb(0, x.rad()), 1])).coeffs()[:count], prec=count)
-    if f.op not in _ANALYTIC:
-        raise ValueError(f"{f.op} has no series")
-    if x.contains(0) and not fixed and (order := _removable_order(f)):
-        # The coefficients of u/xᵐ are divided differences of u, which the ball's own enclose.
-        top, bottom = (taylor(u, x, count + order)[order:] for u in (f.args[0], f.args[1].args[0]))
-        return arb_series(top, prec=count) * arb_series(bottom, prec=count).inv()
-    u = _series(f.args[0], x, count, fixed)
-    match f.op:
-        case "add":
-            return u + _series(f.args[1], x, count, fixed)
-        case "mul":
-            return u * _series(f.args[1], x, count, fixed)
-        case "power" if (n := f.args[1].integer) is not None:
-            return _natural_power(u.inv() if n < 0 else u, abs(n))
-        case "power":
-            return (_series(f.args[1], x, count, fixed) * u.log()).exp()
-    return getattr(u, f.op)()
+class _Expansion:
+    """The series of the parts of an expression, each computed once."""
+
+    def __init__(self, x: arb, count: int, fixed: Mapping[str, arb]) -> None:
+        self.x, self.count, self.fixed = x, count, fixed
+        self.may_cancel = x.contains(0) and not fixed
+        self.known: dict[Expression, arb_series] = {}
+
+    def of(self, f: Expression) -> arb_series:
+        if f not in self.known:
+            series = self.known[f] = self._computed(f)
+            if f.op != "add" and not series[0].is_finite():  # a factor 0 would hide it
+                raise ValueError("a part is not analytic")
+        return self.known[f]
+
+    def _series(self, coefficients: list[arb]) -> arb_series:
+        return arb_series(coefficients, prec=self.count)
+
+    def _computed(self, f: Expression) -> arb_series:
+        x = self.x
+        if f.rational is not None:
+            return self._series([arb(f.rational)])
+        if f.variables <= self.fixed.keys():
+            box = {name: around(ball) for name, ball in self.fixed.items()}
+            return self._series([value_range(f, box).ball if is_defined(f, box) else arb.nan()])
+        if f.op == "polynomial":
+            centered = arb_poly(f.polynomial)(arb_poly([x.mid(), 1]))  # sharp near multiple roots
+            return self._series(centered(arb_poly([arb(0, x.rad()), 1])).coeffs()[: self.count])
+        if f.op not in _ANALYTIC:
+            raise ValueError(f"{f.op} has no series")
+        if self.may_cancel and (order := _removable_order(f)):
+            # The coefficients of u/xᵐ are divided differences of u, which the ball's own enclose.
+            sides = f.args[0], f.args[1].args[0]
+            top, bottom = (self._series(taylor(u, x, self.count + order)[order:]) for u in sides)
+            return top * bottom.inv()
+        u = self.of(f.args[0])
+        match f.op:
+            case "add":
+                return u + self.of(f.args[1])
+            case "mul":
+                return u * self.of(f.args[1])
+            case "power" if (n := f.args[1].integer) is not None:
+                return _natural_power(u.inv() if n < 0 else u, abs(n))
+            case "power" if not u[0] > 0:
+                raise ValueError("the base may not be positive")
+            case "power":
+                return (self.of(f.args[1]) * u.log()).exp()
+        return getattr(u, f.op)()
 
 
 def _removable_order(f: Expression) -> int:

@@ -10,12 +10,12 @@ from harness.formulas.roots import simplest_between
 from harness.proofs.certificate import Step
 from harness.proofs.checker import PRECISION
 from harness.proofs.goal import Goal
-from harness.proofs.provers.analytic.outlines import outline
-from harness.proofs.provers.analytic.wording import obstacle
-from harness.proofs.provers.analytic.preparation import Preparation
-from harness.proofs.provers.analytic.search import INAPPLICABLE, Refuted, Search, assembled
 from harness.proofs.provers.analytic import cuts
+from harness.proofs.provers.analytic.outlines import outline
+from harness.proofs.provers.analytic.preparation import Preparation
 from harness.proofs.provers.analytic.samples import Point, Samples
+from harness.proofs.provers.analytic.search import INAPPLICABLE, Refuted, Search, assembled
+from harness.proofs.provers.analytic.wording import obstacle
 from harness.proofs.provers.attempt import Budget, Exhausted, Stuck, Witness
 from harness.proofs.rules.analytic.cases import on_box
 

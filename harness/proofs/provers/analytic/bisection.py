@@ -10,19 +10,29 @@ from harness.proofs.goal import ALLOWED, Condition
 from harness.proofs.provers.analytic import cuts, samples, shapes
 from harness.proofs.provers.analytic.chains import Chain
 from harness.proofs.provers.analytic.closing import ENCLOSE, by_enclosure
-from harness.proofs.provers.analytic.search import INAPPLICABLE, Refuted, Search, assembled, first
+from harness.proofs.provers.analytic.search import (
+    INAPPLICABLE,
+    Plan,
+    Refuted,
+    Search,
+    assembled,
+    first,
+)
+from harness.proofs.provers.analytic.tangents import by_tangent_plane
 from harness.proofs.rules.analytic import cases, enclosures, substitutions
-from harness.proofs.rules.analytic.regions import HIGH, LOW, Region, Span
+from harness.proofs.rules.analytic.regions import HIGH, LOW, Region, Span, is_inequality
 from harness.proofs.rules.analytic.signs import is_evident, is_vacuous, signs_on
 
 Path = tuple[str, ...]  # the variable of each cut so far
 
 _MOST_CUTS = 150
 _MOST_CUTS_WITH_MARGIN = 5
-_DEPTHS_IN_ONE, _DEPTHS_IN_SEVERAL, _DEPTHS_WITH_MARGIN = (16,), (1, 2, 3, 5, 8), (1,)
-_FIRST_CHAIN_SHARE, _CHAIN_SHARE, _FACE_SHARE = 0.4, 0.15, 0.6
-_LEAST_SHARE = 12
-_MOST_WASTE = 0.6
+_DEPTHS_IN_ONE, _DEPTHS_IN_SEVERAL = (16,), (1, 2, 3, 5, 8)
+_CUTS_BEFORE_TANGENTS = 2  # for each variable
+_MOST_CHANCES, _MOST_RESTARTS = 12, 8
+_CHAIN_SHARE, _FACE_SHARE = 0.3, 0.8
+_LEAST_SHARE = 30
+_MOST_WASTE = 0.4
 
 
 def look_for_witness(goal: Region, points: samples.Samples, trusts_zero: bool) -> None:
@@ -38,13 +48,20 @@ def _undecided(goal: Region) -> list[Condition]:
     return [h for h in goal.hypotheses if bare.of(h.expression) - ALLOWED[h.sign]]
 
 
+def plans(search: Search, goal: Region) -> list[Plan]:
+    """In several variables, a cut may spoil a chain, so one on the whole box is a plan by itself."""
+    if len(goal.expression.variables) > 1:
+        return [lambda: Bisection(search).chained(goal), lambda: Bisection(search).prove(goal)]
+    return [lambda: Bisection(search).prove(goal)]
+
+
 class Bisection:
     """With `has_margin`, it uses a few cuts and no chain."""
 
     def __init__(self, search: Search, has_margin: bool = False) -> None:
-        self.search = search
-        self.most_cuts = _MOST_CUTS_WITH_MARGIN if has_margin else _MOST_CUTS
-        self.allowance = 0 if has_margin else search.budget.left * _MOST_WASTE  # for failed chains
+        self.search, self.has_margin = search, has_margin
+        self.start, self.wasted = search.budget.left, 0.0
+        self.chances, self.restarts = _MOST_CHANCES, _MOST_RESTARTS
 
     def prove(self, goal: Region, path: Path = ()) -> Step | None:
         search = self.search
@@ -64,21 +81,29 @@ class Bisection:
         search, left_over = self.search, self.search.left_over
         share = max(search.budget.left * _FACE_SHARE, _LEAST_SHARE)
         try:
-            return search.within(share, lambda: Bisection(search, has_margin).prove(goal))
+            if has_margin:
+                return Bisection(search, has_margin).prove(goal)
+            return search.within(share, lambda: search.rivals(plans(search, goal)))
         except Refuted:
             return None
         finally:
             search.left_over = left_over
 
     def _attempts(self, goal: Region, path: Path) -> Iterator[Step | None]:
+        yield by_enclosure(self.search, goal)
         if len(path) % 4 == 0 or goal.hypotheses:
             self._look_around(goal)
-        yield self._closed(goal, path)
+        if len(path) >= _CUTS_BEFORE_TANGENTS * len(goal.expression.variables):
+            yield self._by_tangent_plane(goal)
+        yield self._by_chain(goal, path)
         for h in _undecided(goal):
             if h.sign != "!=":
                 index = goal.hypotheses.index(h)
                 yield self.search.by(
-                    cases.contradict, goal, index, then=partial(self._closed, path=path)
+                    cases.contradict,
+                    goal,
+                    index,
+                    then=lambda g: by_enclosure(self.search, g) or self._by_chain(g, path),
                 )
                 yield from self._peeled(goal, h, path)
         yield self._divided(goal, path)
@@ -90,34 +115,47 @@ class Bisection:
             corners = samples.corners(goal.box, goal.expression.variables)
             look_for_witness(goal.assuming(*goal.bounds), corners, True)
 
-    def _closed(self, goal: Region, path: Path) -> Step | None:
-        search, width = self.search, len(goal.expression.variables)
-        if step := by_enclosure(search, goal) if path else None:
-            return step
-        search.charge(goal, width)
-        is_delicate = not goal.is_bounded or goal.sign in ("=", "!=") or samples.touches_zero(goal)
-        is_delicate |= len(path) % 10 == 9  # enclosures may not converge, as for xˣ near 0
-        if self.allowance <= 0 or (path and not is_delicate):
-            return None if path else by_enclosure(search, goal)
-        depths = (
-            _DEPTHS_IN_SEVERAL
-            if width > 1
-            else _DEPTHS_IN_ONE
-            if is_delicate
-            else _DEPTHS_WITH_MARGIN
+    def _by_tangent_plane(self, goal: Region) -> Step | None:
+        """It is dear, so it is tried less often while it fails."""
+        self.chances += 1
+        if self.chances <= 0:
+            return None
+        step = by_tangent_plane(self.search, goal)
+        self.chances = min(self.chances, _MOST_CHANCES) + (
+            _MOST_CHANCES if step else -_MOST_CHANCES // 3
         )
-        before = search.budget.left
-        share = max(before * (_CHAIN_SHARE if path else _FIRST_CHAIN_SHARE), _LEAST_SHARE)
-        step = search.within(share, partial(self._chained, goal, depths))
-        if step is None and width > 1:
-            self.allowance -= before - search.budget.left
+        return step
+
+    def _is_delicate(self, goal: Region, path: Path) -> bool:
+        """Whether enclosures may never be enough. Now and then, as for xˣ near 0, we suspect so."""
+        if not goal.is_bounded or not is_inequality(goal) or len(path) % 10 == 9:
+            return True
+        width = len(goal.expression.variables)
+        self.search.charge(goal, width)
+        if samples.touches_zero(goal):
+            return True
+        return not path and (width != 1 or self._special_cut(goal, goal.box[0])[1] is not None)
+
+    def _by_chain(self, goal: Region, path: Path) -> Step | None:
+        """A chain gets more as the bisection grows dearer, but failures never get most of it."""
+        search, width = self.search, len(goal.expression.variables)
+        if self.has_margin or (width > 1 and not path):
+            return None
+        before, spent = search.budget.left, self.start - search.budget.left
+        if width > 1 and self.wasted > _LEAST_SHARE + _MOST_WASTE * spent:
+            return None
+        if not self._is_delicate(goal, path):
+            return None
+        step = search.within(_LEAST_SHARE + _CHAIN_SHARE * spent, partial(self.chained, goal))
+        self.wasted += 0 if step else before - search.budget.left
         return step or self._inverted(goal, path)
 
-    def _chained(self, goal: Region, depths: tuple[int, ...]) -> Step | None:
+    def chained(self, goal: Region) -> Step | None:
         """Short chains first, for as long as it is the depth that stops them."""
-        for depth in depths:
+        width = len(goal.expression.variables)
+        for depth in _DEPTHS_IN_SEVERAL if width > 1 else _DEPTHS_IN_ONE:
             cutoffs = self.search.cutoffs
-            chain = Chain(self.search, depth, len(goal.expression.variables), self.aside)
+            chain = Chain(self.search, depth, width, self.aside)
             if (step := chain.prove(goal)) or self.search.cutoffs == cutoffs:
                 return step
         return None
@@ -132,21 +170,24 @@ class Bisection:
 
     def _divided(self, goal: Region, path: Path) -> Step | None:
         span = self._span_to_cut(goal, path)
-        if span is None or len(path) >= self.most_cuts or not cuts.is_cuttable(span):
+        most = _MOST_CUTS_WITH_MARGIN if self.has_margin else _MOST_CUTS
+        if span is None or len(path) >= most or not cuts.is_cuttable(span):
             self.search.left_over = goal
             return None
         point = None
-        if self.allowance > 0 and (len(goal.expression.variables) == 1 or not path):
+        if not self.has_margin and (len(goal.expression.variables) == 1 or not path):
             span, point = self._special_cut(goal, span)
         arguments = span.name, point or cuts.middle(span)
         halves = self.search.goals(cases.cut, goal, *arguments)
-        prove = partial(
-            self.prove,
-            path=(*path, span.name)
-            if not point or goal.expression.variables == {span.name}
-            else path,
-        )
+        # After a special cut in several variables, each half starts afresh.
+        is_fresh = point is not None and len(goal.expression.variables) > 1 and self.restarts > 0
+        self.restarts -= is_fresh
+        prove = self._afresh if is_fresh else partial(self.prove, path=(*path, span.name))
         return None if halves is None else assembled(cases.cut, arguments, halves, (prove, prove))
+
+    def _afresh(self, goal: Region) -> Step | None:
+        whole = partial(self.chained, goal)
+        return self.search.within(self.search.budget.left * _CHAIN_SHARE, whole) or self.prove(goal)
 
     def _special_cut(self, goal: Region, usual: Span) -> tuple[Span, Expression | None]:
         others = (s for s in goal.box if s is not usual and s.name in goal.expression.variables)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from harness.formulas.derivatives import NoDerivative, derivative
 from harness.formulas.expression import substituted
 from harness.proofs.certificate import Step
-from harness.proofs.provers.analytic import samples, shapes
+from harness.proofs.provers.analytic import samples, shapes, solving
 from harness.proofs.provers.analytic.closing import ENCLOSE, by_algebra, by_enclosure, by_identity
 from harness.proofs.provers.analytic.samples import is_plausible, steady_sign, touches_zero
 from harness.proofs.provers.analytic.search import Search, first
@@ -97,7 +97,8 @@ class Chain(NamedTuple):
 
     def _on_open_box(self, goal: Region, is_factor: bool) -> Attempts:
         f = goal.expression
-        form = None if is_factor and not shapes.has_hard_atoms(f) else self.search.form(goal)
+        is_hard = shapes.has_hard_atoms(f) or (not goal.is_bounded and shapes.oscillates(f))
+        form = self.search.form(goal) if is_hard or not is_factor else None
         if form is None:
             yield by_algebra(self.search, goal)
             yield from self._by_calculus(goal)
@@ -106,20 +107,22 @@ class Chain(NamedTuple):
         elif is_factor or shapes.is_irreducible(goal, form):
             yield by_algebra(self.search, goal)
             yield from self._irreducible(goal, form)
-        elif shapes.loses_atoms_by_derivative(form):
+        elif shapes.loses_atoms_by_derivative(form) or (
+            self.width > 1 and shapes.only_clears_bottom(goal, form)
+        ):
             yield from self._by_calculus(goal)
             yield self._by_factors(goal, form)
         else:
             yield self._by_factors(goal, form)
-            if self.width > 1 and not form.value.bottom.is_one() and self._signs(goal, form):
+            if (
+                self.width > 1
+                and not form.value.bottom.is_one()
+                and shapes.factor_signs(goal, form)
+            ):
                 yield from self._by_calculus(goal)
 
-    def _signs(self, goal: Region, form: Form) -> tuple[int, ...] | None:
-        signs = [steady_sign(goal, form.ring.write(p)) if k % 2 else 1 for p, k in form.factors]
-        return tuple(signs) if all(signs) else None
-
     def _by_factors(self, goal: Region, form: Form | None) -> Step | None:
-        if form is None or (signs := self._signs(goal, form)) is None:
+        if form is None or (signs := shapes.factor_signs(goal, form)) is None:
             return None
         prove = partial(self.prove, is_factor=True)
         return self.search.by(algebra.sign_factors, goal, signs, then=prove)
@@ -186,7 +189,7 @@ class Chain(NamedTuple):
             limits = tuple(self._needs_limit(goal, name, side) for side in (LOW, HIGH))
             yield search.by(calculus.concave, goal, name, limits, then=deeper.prove)
         elif -1 not in bends or self.width > 1:
-            if (floor := shapes.zero(search, goal.about(slope, "="), name)) is None:
+            if (floor := solving.zero(search, goal.about(slope, "="), name)) is None:
                 return
             if -1 not in bends:
                 yield search.by(calculus.valley, goal, name, floor, True, then=deeper.prove)

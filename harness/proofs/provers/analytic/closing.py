@@ -3,13 +3,12 @@
 from harness.formulas.expression import parts
 from harness.proofs.certificate import Step
 from harness.proofs.provers import algebraic
-from harness.proofs.provers.analytic.search import Search, first
+from harness.proofs.provers.analytic.search import Search
 from harness.proofs.rules.analytic import algebra, cases, enclosures
 from harness.proofs.rules.analytic.regions import Region
 
 ENCLOSE = Step("enclose")
 
-_TAYLOR_ORDERS = (3, 12)
 _ANGLE_MULTIPLES = (1, 2, 4)
 _ALGEBRAIC_UNITS = 60
 
@@ -22,7 +21,7 @@ def by_enclosure(search: Search, goal: Region) -> Step | None:
     if count > 1:
         search.charge(goal, 3 * count)
         return search.by(enclosures.mean_value_form, goal)
-    return first(search.by(enclosures.taylor_form, goal, order) for order in _TAYLOR_ORDERS)
+    return search.by(enclosures.taylor_form, goal)
 
 
 def by_identity(search: Search, goal: Region) -> Step | None:

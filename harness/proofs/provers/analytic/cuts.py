@@ -1,6 +1,7 @@
 """Where to cut a span."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from flint import arb, fmpq
 
@@ -11,7 +12,7 @@ from harness.proofs.rules.analytic.bounds import threshold
 from harness.proofs.rules.analytic.regions import Region, Span, is_before
 
 _MOST_DENOMINATOR = 100
-_MOST_TWELFTHS = 12
+_NEAR = 8
 _WIDE = 64
 LARGEST = arb(2) ** 4000
 
@@ -48,9 +49,12 @@ def _towards_infinity(low: arb, high: arb) -> fmpq:
     return _simplest(low + (high - low) * 0.4, low + (high - low) * 0.6)
 
 
+@lru_cache(maxsize=16)
 def special_point(goal: Region, span: Span) -> Expression | None:
     """A point of closed form inside the span where the goal or a hypothesis vanishes or is singular."""
     watched = [c.expression for c in goal.conditions if span.name in c.expression.variables]
+    if not watched:
+        return None
     inner = [
         c for c in dict.fromkeys(_candidates(watched, span)) if samples.constant(c).is_finite()
     ]
@@ -72,34 +76,29 @@ def special_point(goal: Region, span: Span) -> Expression | None:
 
 
 def _candidates(watched: list[Expression], span: Span) -> Iterator[Expression]:
+    """Constants of the goal, and the simplest number of each kind that its functions suggest."""
     low, high = span.hull
-    low, high = max(low, min(high, arb(0)) - 8) if not low.is_finite() else low, high
-    high = high if high.is_finite() else max(low, arb(0)) + 8
+    low = low if low.is_finite() else min(high, arb(0)) - _NEAR
+    high = high if high.is_finite() else max(low, arb(0)) + _NEAR
     low, high = low + (high - low) / 1024, high - (high - low) / 1024
     nodes = [node for f in watched for node in parts(f)]
     ops = {node.op for node in nodes}
-    if (simplest := _simplest(low, high)).q <= _MOST_DENOMINATOR:
-        yield number(simplest)
+
+    def simple(scale: Callable[[arb], arb], most: int) -> list[Expression]:
+        r = _simplest(*sorted([scale(low).mid(), scale(high).mid()]))
+        return [number(r)] if r.q <= most else []
+
+    yield from simple(arb, _MOST_DENOMINATOR)
     for node in nodes:
+        if node.op in ("exp", "log", "power") and not node.varies:
+            yield node
         if node.op in ("power", "log", "abs", "floor") and (found := threshold(node.args[0])):
             yield found[2]
-    if (
-        ops & {"sin", "cos", "pi"}
-        and (r := _simplest(low / arb.pi(), high / arb.pi())).q <= _MOST_TWELFTHS
-    ):
-        yield PI * r
-    if low > 0:
-        if "log" in ops and (r := _simplest(low.log(), high.log())).q <= 4 and r:
-            yield apply("exp", number(r))
-    if (
-        low * high > 0
-        and (r := _simplest(*sorted([(low * low).mid(), (high * high).mid()]))).q <= 12
-    ):
-        yield number(r) ** fmpq(1, 2) * (1 if low > 0 else -1)
-    if (
-        "exp" in ops
-        and -5 < low < high < 5
-        and 1 != (r := _simplest(low.exp(), high.exp()))
-        and r.q <= 4
-    ):
-        yield apply("log", number(r))
+    if ops & {"sin", "cos", "pi"}:
+        yield from (PI * r for r in simple(lambda x: x / arb.pi(), 12))
+    if "log" in ops and low > 0:
+        yield from (apply("exp", r) for r in simple(arb.log, 4))
+    if low * high > 0:
+        yield from (r ** fmpq(1, 2) * (1 if low > 0 else -1) for r in simple(lambda x: x * x, 12))
+    if "exp" in ops and -_NEAR < low < high < _NEAR:
+        yield from (apply("log", r) for r in simple(arb.exp, 4))

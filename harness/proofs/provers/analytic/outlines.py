@@ -23,6 +23,7 @@ LONGEST_LINE = 300
 _METHODS = {
     "taylor_form": "Taylor's theorem",
     "mean_value_form": "the mean value theorem",
+    "tangent_plane": "convex lower bounds",
     "enclose": "interval arithmetic",
     "cancel": "simplification",
     "monotone": "monotonicity",
@@ -108,7 +109,7 @@ class _Writer:
             return ""
         claim = self._claim(goal)
         match step.rule:
-            case "enclose" | "taylor_form" | "mean_value_form":
+            case "enclose" | "taylor_form" | "mean_value_form" | "tangent_plane":
                 return f"By {_METHODS[step.rule]}, {claim}."
             case "cancel":
                 return f"{shown(goal.expression)} simplifies to {_tidy(goal)}."
@@ -192,6 +193,8 @@ def _change(goal: Region, step: Step) -> str:
         case "stretch", (name, low, high, _):
             value = substitutions.stretched(name, low, high)
             return f"Replace {shown(variable(name))} by {shown(value)}."
+        case "name_floor", (part, name):
+            return f"Let {name} = {shown(part)}, which is within 1 below {shown(part.args[0])}."
         case "invert", (name,):
             return f"Replace {shown(variable(name))} by {shown(1 / variable(name))}."
     return ""

@@ -18,9 +18,9 @@ INAPPLICABLE = (Rejected, ArithmeticError, LookupError, ValueError)
 
 # In units of the budget: for a call, and for each node of the expression.
 _CALL, _NODE = 0.025, 0.004
-_WEIGHTS = {"taylor_form": 3, "mean_value_form": 6, "monotone": 4, "valley": 8, "concave": 8}
+_WEIGHTS = {"taylor_form": 6, "mean_value_form": 6, "monotone": 4, "valley": 8, "concave": 8}
 _WEIGHTS |= {"cut": 0, "forget": 0, "raise_sides": 8, "take_logarithms": 8, "solve_for": 8}
-_ROUNDS = (25, 200)
+_ROUNDS = (25, 80, 300)
 
 
 @lru_cache(maxsize=4096)
@@ -83,8 +83,8 @@ class Search:
                 form = normal_form(goal)
                 work = form.work
             except INAPPLICABLE as error:
-                form, work = None, USUAL_WORK / 2 if isinstance(error, TooLarge) else 0
-            self.budget.spend(work / 1500)
+                form, work = None, USUAL_WORK * 1.5 if isinstance(error, TooLarge) else 0
+            self.budget.spend(work / 1200)
             self.forms[goal] = form
         return self.forms[goal]
 
@@ -96,6 +96,8 @@ class Search:
             return plan()
         except Exhausted:
             self.interruptions += 1
+            return None
+        except TooLarge:
             return None
         finally:
             self.budget = whole

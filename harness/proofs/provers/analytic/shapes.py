@@ -1,33 +1,28 @@
-"""What the normal form of a goal suggests: a divisor, two sides to compare, or a zero."""
+"""What the normal form of a goal suggests: factors, a divisor, or two sides to compare."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
 from typing import Any, NamedTuple
 
 from flint import fmpq, fmpq_mpoly
 
 from harness.formulas.expression import (
-    ONE,
     ZERO,
     Expression,
-    apply,
-    fresh_name,
+    combined,
     parts,
-    substituted,
-    variable,
 )
-from harness.proofs.provers.analytic.samples import is_plausible, seems_zero, steady_sign
-from harness.proofs.provers.analytic.search import Search
+from harness.proofs.provers.analytic.samples import steady_sign
 from harness.proofs.rules.analytic import algebra
 from harness.proofs.rules.analytic.normal_form import Form
 from harness.proofs.rules.analytic.normal_form.quotients import is_radical
 from harness.proofs.rules.analytic.regions import Region
-from harness.proofs.rules.analytic.regularity import obligations, smoothness
+from harness.proofs.rules.analytic.regularity import has_free_exponent, obligations, smoothness
 
 # Their derivatives are simpler than they are.
 _PRIMITIVES = ("log", "atan", "asin", "erf")
-_INVERSES = {"exp": "log", "log": "exp", "asin": "sin"}
+_WAVES = ("sin", "cos")
 _MOST_ROOT = 6
+_LITTLE_GROWTH = 4
 
 
 class Move(NamedTuple):
@@ -56,12 +51,22 @@ def is_transcendental(f: Expression) -> bool:
     )
 
 
+def needs_integers(f: Expression) -> bool:
+    """Whether it has a part that the normal form treats differently for integers."""
+    return oscillates(f) or any(p.op == "floor" or has_free_exponent(p) for p in parts(f))
+
+
 def has_reciprocal_inside(f: Expression) -> bool:
     """As in sin(1/x)."""
     inner = (
         p for node in parts(f) if node.op in ("sin", "cos", "exp", "atan") for p in parts(node)
     )
     return any(p.op == "power" and p.varies and (p.args[1].rational or 0) < 0 for p in inner)
+
+
+def factor_signs(goal: Region, form: Form) -> tuple[int, ...] | None:
+    signs = [steady_sign(goal, form.ring.write(p)) if k % 2 else 1 for p, k in form.factors]
+    return tuple(signs) if all(signs) else None
 
 
 def is_irreducible(goal: Region, form: Form) -> bool:
@@ -72,13 +77,29 @@ def is_irreducible(goal: Region, form: Form) -> bool:
     if len(form.state.signs(written)) < 3 or written.variables != goal.expression.variables:
         return False
     f = goal.expression
-    return f.size <= written.size + 4 and not any(
-        obligations(goal, smoothness(f, name)) for name in f.variables if _is_plain(f)
-    )
+    if f.size > written.size + _LITTLE_GROWTH:
+        return False
+    names = sorted(f.variables) if _is_plain(f) else []
+    return not any(obligations(goal, smoothness(f, name)) for name in names)
 
 
 def _is_plain(f: Expression) -> bool:
     return not any(p.op in ("sum", "prod", "integral", "special", "opaque") for p in parts(f))
+
+
+def only_clears_bottom(goal: Region, form: Form) -> bool:
+    """Whether the top stays in one piece with all the variables, and is not just a polynomial."""
+    open_signs = [
+        (p, k) for p, k in form.factors if k > 0 and len(form.state.signs(form.ring.write(p))) == 3
+    ]
+    if form.value.bottom.is_one() or [k for _, k in open_signs] != [1]:
+        return False
+    top = form.ring.write(open_signs[0][0])
+    return top.variables == goal.expression.variables and is_transcendental(top)
+
+
+def oscillates(f: Expression) -> bool:
+    return any(p.op in _WAVES and p.varies for p in parts(f))
 
 
 def loses_atoms_by_derivative(form: Form) -> bool:
@@ -89,9 +110,7 @@ def loses_atoms_by_derivative(form: Form) -> bool:
         return False
     for atom in atoms:
         terms = ring.coefficients(top, atom)
-        if max(terms) > 1 or any(
-            a.varies for p in ring.quotient(terms[1], bottom) for a in ring.atoms_of(p)
-        ):
+        if max(terms) > 1 or ring.expression(ring.quotient(terms[max(terms)], bottom)).varies:
             return False
     return True
 
@@ -102,6 +121,8 @@ def transformations(goal: Region, form: Form) -> Iterator[Move]:
         return
     atoms = [atom for atom in ring.atoms_of(p) if atom.varies or not goal.expression.varies]
     primitives = [atom for atom in atoms if atom.op in _PRIMITIVES]
+    if not goal.is_bounded and any(atom.op in _WAVES for atom in atoms):
+        yield Move(algebra.add_up, (_above_envelope(goal, form),), True)
     for atom in atoms:
         terms = ring.coefficients(p, atom)
         leading = terms[max(terms)]
@@ -110,10 +131,28 @@ def transformations(goal: Region, form: Form) -> Iterator[Move]:
             if divisor.variables & atom.variables and (sign := steady_sign(goal, divisor)):
                 yield Move(algebra.divide_by, (ring.write(leading * sign),), len(primitives) == 1)
         elif is_radical(atom) and len(p) == 1:
-            yield Move(algebra.raise_sides, (goal.expression, int(atom.args[1].rational.q)), True)
+            yield Move(algebra.raise_sides, (goal.expression, _index(atom, 1)), True)
         elif (_is_steep(atom) or is_radical(atom)) and len(terms) == 2:
             is_urgent = not any(a.variables & atom.variables for a in primitives)
             yield from _comparisons(goal, form, atom, leading, max(terms), is_urgent)
+
+
+def _index(root: Expression, k: int) -> int:
+    """The least power that clears the k-th power of a root."""
+    return int(fmpq((root.args[1] * k).rational).q)
+
+
+def _above_envelope(goal: Region, form: Form) -> Expression:
+    """What is left when each product of sines and cosines takes its worst value, 1 or −1."""
+    ring, excesses = form.ring, []
+    for c, monomial in ring.terms(form.value):
+        powers = ring.atoms_of(monomial.top).items()
+        if waves := [atom**k for atom, k in powers if atom.op in _WAVES and atom.varies]:
+            others = [atom**k for atom, k in powers if not (atom.op in _WAVES and atom.varies)]
+            amplitude = combined("mul", others) * c
+            sign = steady_sign(goal, amplitude) or 1
+            excesses.append(amplitude * sign * (1 + combined("mul", waves) * sign))
+    return combined("add", excesses)
 
 
 def _comparisons(
@@ -131,77 +170,5 @@ def _comparisons(
         if atom.op == "exp":
             if min(signs) < 0:
                 yield Move(algebra.take_logarithms, (left,), is_urgent)
-        elif (power := int((atom.args[1].rational * k).q)) <= _MOST_ROOT:
+        elif (power := _index(atom, k)) <= _MOST_ROOT:
             yield Move(algebra.raise_sides, (left, power), is_urgent)
-
-
-def zero(search: Search, goal: Region, name: str) -> Expression | None:
-    """A value of one variable, within its span, at which the expression seems to vanish."""
-    others = map(variable, sorted(goal.expression.variables - {name}))
-    for value in chain((ZERO, ONE), others, _solved(search, goal, name)):
-        search.charge(goal, 3)
-        bounds = (goal.about(c.expression, c.sign) for c in goal.span(name).holds(value))
-        if all(map(is_plausible, bounds)) and seems_zero(
-            goal, substituted(goal.expression, {name: value})
-        ):
-            return value
-    return None
-
-
-def _solved(search: Search, goal: Region, name: str, depth: int = 3) -> Iterator[Expression]:
-    """From each factor in which the variable lies within one atom, undo that atom."""
-    form = search.form(goal)
-    if form is None or depth == 0:
-        return
-    ring = form.ring
-    for p, exponent in form.factors:
-        atoms = [atom for atom in ring.atoms_of(p) if name in atom.variables]
-        if exponent < 0 or not atoms:
-            continue
-        terms = ring.coefficients(p, atoms[0])
-        if len(atoms) > 1:
-            yield from _solved_by_logarithms(search, goal, form, p, name, depth)
-            continue
-        (atom,), k = atoms, max(terms)
-        if terms.keys() - {0, k}:
-            continue
-        value = ring.expression(ring.quotient(-terms.get(0, p * 0), terms[k])) ** fmpq(1, k)
-        if atom.op == "polynomial":
-            yield value
-        elif atom.op in _INVERSES or is_radical(atom):
-            inner = (
-                value ** (1 / atom.args[1])
-                if is_radical(atom)
-                else apply(_INVERSES[atom.op], value)
-            )
-            yield from _solved(search, goal.about(atom.args[0] - inner, "="), name, depth - 1)
-
-
-def _solved_by_logarithms(
-    search: Search, goal: Region, form: Form, p: fmpq_mpoly, name: str, depth: int
-) -> Iterator[Expression]:
-    """Two monomials cancel where the logarithms of their sizes agree."""
-    if len(p) == 2:
-        first, second = (form.ring.write(form.ring.context.term(abs(c), m)) for m, c in p.terms())
-        yield from _solved(search, goal.about(apply("log", first / second), "="), name, depth - 1)
-
-
-def multiplier(search: Search, goal: Region, h: Expression) -> Expression | None:
-    """An m such that f − m·h has lost an atom that is not a variable: a sum or a power, say."""
-    t = variable(fresh_name("t", frozenset(span.name for span in goal.box)))
-    form = search.form(Region(goal.expression + t * h, "=", goal.box, (), goal.integers))
-    if form is None or t not in form.ring.atoms_of(form.value.top):
-        return None
-    ring, bottom = form.ring, form.value.bottom
-    terms = ring.coefficients(form.value.top, t)
-    for atom in ring.atoms_of(terms[1] * bottom) if 0 in terms else ():
-        if atom.op != "polynomial" and atom.varies:
-            i = ring.places[atom]
-            of_f, of_h = (
-                terms[k].derivative(i) * bottom - terms[k] * bottom.derivative(i) for k in (0, 1)
-            )
-            if not of_f.is_zero() and not of_h.is_zero():
-                m = ring.quotient(of_f, of_h)
-                if atom not in ring.atoms_of(m.top * m.bottom):
-                    return ring.expression(m)
-    return None

@@ -11,7 +11,6 @@ from harness.proofs.rules.analytic.regions import Region, Span
 SYMBOLS = {">=": "≥", ">": ">", "=": "=", "!=": "≠"}
 
 _UNSUPPORTED = {"sum": "a sum", "prod": "a product", "integral": "an integral"}
-_ONLY_ENCLOSED = {"floor": "floor", "rgamma": "the gamma function"}
 _NARROW = 0.01
 _LONGEST_END = 16
 
@@ -72,13 +71,13 @@ def obstacle(goal: Goal, left_over: Region | None) -> str:
         return "the two sides could be neither told apart nor shown to be the same"
     spans = [_place(span) for span in left_over.box] if left_over else []
     reason = f"no proof was found for {', '.join(spans)}" if spans else "no proof was found"
-    names = [name for op, name in _ONLY_ENCLOSED.items() if any(node.op == op for node in nodes)]
-    return reason + "".join(f"; {name} is only bounded by intervals" for name in names)
+    has_gamma = any(node.op == "rgamma" for node in nodes)
+    return reason + "; the gamma function is only enclosed, never differentiated" * has_gamma
 
 
 def _place(span: Span) -> str:
     low, high = span.hull
-    if not high - low < _NARROW:
+    if not high - low < _NARROW * max(abs(low), arb(1)) or None in span.ends:
         return span_text(span)
     near = min(span.ends, key=lambda end: len(_end(end)))  # type: ignore[arg-type]
     return f"{printed(variable(span.name))} near {_end(near)}"  # type: ignore[arg-type]

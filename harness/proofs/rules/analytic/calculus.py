@@ -2,7 +2,7 @@
 
 from harness.formulas.derivatives import derivative
 from harness.formulas.expression import ZERO, Expression, parts, substituted, variable
-from harness.proofs.certificate import require
+from harness.proofs.certificate import Rejected, require
 from harness.proofs.goal import Condition
 from harness.proofs.rules.analytic.limits import limit
 from harness.proofs.rules.analytic.regions import HIGH, INWARD, LOW, Region, is_inequality
@@ -42,13 +42,13 @@ def _face(goal: Region, name: str, side: int, as_limit: bool) -> list[Region]:
         box = tuple(other for other in goal.box if other is not span)
         return [Region(limit(goal, name, side), goal.sign, box)]
     end = span.ends[side]
-    require(end is not None, "the end is finite")
-    face = goal.at(name, end)  # type: ignore[arg-type]
-    values = {name: end}
+    if end is None:
+        raise Rejected("the end is not finite")
+    face, values = goal.at(name, end), {name: end}
     moving = [node for node in parts(goal.expression) if name in node.variables]
     # The exponents are judged with the end included.
     conditions = continuity(moving, goal.within(span.with_end(side, end, True)))
-    at_end = (Condition(substituted(c.expression, values), c.sign) for c in conditions)  # type: ignore[arg-type]
+    at_end = (Condition(substituted(c.expression, values), c.sign) for c in conditions)
     return [*obligations(face, at_end), face]
 
 

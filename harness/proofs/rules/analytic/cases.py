@@ -2,13 +2,13 @@
 
 from functools import cache
 
-from harness.formulas.expression import BINDERS, Expression, number
-from harness.proofs.certificate import require
+from harness.formulas.expression import BINDERS, Expression, variable
+from harness.proofs.certificate import Rejected, require
 from harness.proofs.goal import Condition, Goal
 from harness.proofs.rules.analytic.bounds import tightened
 from harness.proofs.rules.analytic.regions import HIGH, LOW, Region, Span, enclosure, is_before
 from harness.proofs.rules.analytic.regularity import evaluated_parts, existence, necessary
-
+from harness.proofs.rules.analytic.signs import signs_on
 
 SWITCHES = ("abs", "max", "where")
 
@@ -42,8 +42,9 @@ def peel(goal: Region, name: str, side: int) -> list[Region]:
     """A span is the union of an end and the rest."""
     span = goal.span(name)
     end = span.ends[side]
-    require(end is not None, "the end is finite")
-    return [goal.at(name, number(end)), goal.within(span.with_end(side, end, False))]
+    if end is None:
+        raise Rejected("the end is not finite")
+    return [goal.at(name, end), goal.within(span.with_end(side, end, False))]
 
 
 def either_sign(goal: Region, u: Expression) -> list[Region]:
@@ -77,6 +78,24 @@ def one_branch(goal: Region, switch: Expression, way: int) -> list[Region]:
     return [goal.about(test.expression, test.sign), _replaced(goal, switch, value)]
 
 
+def name_floor(goal: Region, part: Expression, name: str) -> list[Region]:
+    """⌊u⌋ is an integer m with m ≤ u < m + 1, which gets a new name."""
+    taken = {span.name for span in goal.box}.union(
+        *(c.expression.variables for c in goal.conditions)
+    )
+    require(part.op == "floor" and name not in taken, "it is a floor, and the name is new")
+    m, (u,) = variable(name), part.args
+    low, high = signs_on(goal).range(part)
+    facts = [Condition(u - m, ">="), Condition(m + 1 - u, ">")]
+    facts += [
+        Condition((m - end.fmpq()) * s, ">=")
+        for end, s in ((low, 1), (high, -1))
+        if abs(end) < 2**64
+    ]
+    named = _replaced(goal, part, m).assuming(*facts)
+    return tightened(named._replace(box=(*goal.box, Span(name)), integers=goal.integers | {name}))
+
+
 def _replaced(goal: Region, part: Expression, value: Expression) -> Region:
     require(any(part in evaluated_parts(c.expression) for c in goal.conditions), "it is evaluated")
 
@@ -84,9 +103,10 @@ def _replaced(goal: Region, part: Expression, value: Expression) -> Region:
     def visit(node: Expression) -> Expression:
         if node is part:
             return value
-        if not node.switches or node.op in BINDERS:  # inside a sum, a name may mean another thing
+        if not node.switches:
             return node
-        return node.with_args([visit(arg) for arg in node.args])
+        kept = int(node.op in BINDERS)  # in the term of a sum, a name may mean another thing
+        return node.with_args([*node.args[:kept], *map(visit, node.args[kept:])])
 
     given = tuple(Condition(visit(h.expression), h.sign) for h in goal.hypotheses)
     return goal._replace(expression=visit(goal.expression), hypotheses=given)

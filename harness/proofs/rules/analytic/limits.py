@@ -18,7 +18,7 @@ from harness.formulas.expression import (
     variable,
 )
 from harness.proofs.certificate import Rejected, require
-from harness.proofs.rules.analytic.normal_form import normal_form, simplified
+from harness.proofs.rules.analytic.normal_form import USUAL_WORK, normal_form
 from harness.proofs.rules.analytic.regions import INWARD, Region, Span
 from harness.proofs.rules.analytic.signs import NEGATIVE, POSITIVE, sign_of, signs_on
 
@@ -65,7 +65,7 @@ def limit(goal: Region, name: str, side: int) -> Expression:
             :1
         ]:
             with suppress(Rejected):
-                merged = simplified(near, apply("exp", form.expression / c))
+                merged = approach.simplified(near, apply("exp", form.expression / c))
                 return approach.of(apply("log", merged), depth).limit * c
     raise Rejected("the limit is known")
 
@@ -74,14 +74,22 @@ class _Approach:
     """As the variable t falls to zero. `depth` is how often l'Hôpital's rule may still be used."""
 
     def __init__(self, near: Region, name: str) -> None:
-        self.near, self.name = near, name
+        self.near, self.name, self.work = near, name, 0.0
         self.known: dict[tuple[Expression, int], Leading] = {}
+
+    def simplified(self, goal: Region, f: Expression) -> Expression:
+        self.work += 30
+        require(self.work < USUAL_WORK, "the limit is simple")
+        if f.op == "polynomial":
+            return f
+        form = normal_form(goal.about(f, "="))
+        self.work += form.work
+        return form.expression
 
     def of(self, f: Expression, depth: int) -> Leading:
         if (f, depth) not in self.known:
-            require(len(self.known) < 2000, "the limit is simple")
             found = self._computed(f, depth)
-            found = found._replace(c=simplified(self.near, found.c))
+            found = found._replace(c=self.simplified(self.near, found.c))
             if depth and found.c is ZERO and not found.growth:
                 found = self._by_derivative(f, depth) or found
             self.known[f, depth] = found
@@ -117,8 +125,8 @@ class _Approach:
             case "mul":
                 return Leading(u.c * v.c, u.p + v.p, u.a + v.a, u.b + v.b)
             case "power":
-                r = f.args[1].rational
-                require(r is not None and r != 0, "the exponent is rational")
+                require(f.args[1].rational, "the exponent is a rational other than 0")
+                r = fmpq(f.args[1].rational)
                 require(r > 0 or self._sign(u.c) > 0 or r.q == 1, "the base is positive")
                 return Leading(u.c**r, u.p * r, u.a * r, u.b * r)
             case "log":
@@ -143,7 +151,7 @@ class _Approach:
     def _exponential(self, argument: Expression, u: Leading) -> Leading:
         inverted = substituted(argument, {self.name: 1 / variable(self.name)})
         far = self.near.within(Span(self.name, (1 / _NEAR, None)))
-        p = simplified(far, inverted)
+        p = self.simplified(far, inverted)
         if p.op == "polynomial" and p.name == self.name:
             constant = p.polynomial[0]
             return Leading(apply("exp", number(constant)), p.polynomial - constant)

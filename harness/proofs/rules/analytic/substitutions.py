@@ -3,7 +3,7 @@
 from flint import fmpq
 
 from harness.formulas.expression import ONE, PI, ZERO, Expression, apply, variable
-from harness.proofs.certificate import require
+from harness.proofs.certificate import Rejected, require
 from harness.proofs.goal import Condition, Sign
 from harness.proofs.rules.analytic.bounds import tightened
 from harness.proofs.rules.analytic.normal_form import normal_form, simplified
@@ -63,10 +63,10 @@ def on_circle(goal: Region, index: int, first: str, second: str) -> list[Region]
     return tightened(circle.at(first, apply("cos", x), angle).at(second, apply("sin", x)))
 
 
-Limit = tuple[Expression, Sign] | None
+Bound = tuple[Expression, Sign] | None
 
 
-def stretched(name: str, low: Limit, high: Limit) -> Expression:
+def stretched(name: str, low: Bound, high: Bound) -> Expression:
     t = variable(name)
     if low and high:
         return t * high[0] if low[0] is ZERO else low[0] + t * (high[0] - low[0])
@@ -74,7 +74,7 @@ def stretched(name: str, low: Limit, high: Limit) -> Expression:
 
 
 def stretch(
-    goal: Region, name: str, low: Limit, high: Limit, kept: tuple[int, ...]
+    goal: Region, name: str, low: Bound, high: Bound, kept: tuple[int, ...]
 ) -> list[Region]:
     """If a ≤ x ≤ b, then x = a + t(b − a) with 0 ≤ t ≤ 1. With one bound, x = a + t or b − t.
 
@@ -102,8 +102,9 @@ def invert(goal: Region, name: str) -> list[Region]:
     """t = 1/x maps a span of positive numbers onto another, in reverse."""
     span = goal.span(name)
     low, high = span.ends
-    require(low is not None and is_before(ZERO, low), "the span is positive")
-    ends = ZERO if high is None else 1 / high, 1 / low  # type: ignore[operator]
+    if low is None or not is_before(ZERO, low):
+        raise Rejected("the span is not positive")
+    ends = ZERO if high is None else 1 / high, 1 / low
     return [
         goal.at(name, 1 / variable(name), Span(name, ends, (span.closed[HIGH], span.closed[LOW])))
     ]

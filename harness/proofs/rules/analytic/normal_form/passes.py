@@ -112,7 +112,7 @@ class Pass(Rewriting):
         for j in range(top - shift):
             result = ring.multiply(result, ring.add(u, ring.constant(j)))
         for j in range(shift - top):  # only for a constant above 1
-            result = result.scaled(1 / (u.rational - j - 1))
+            result = result.scaled(1 / (fmpq(u.rational) - j - 1))
         return result
 
     def _choice(self, f: Expression) -> Quotient:

@@ -96,12 +96,12 @@ class Rewriting:
         """
         c, factors = self.ring.factors(a)
         odd = [(p, self.weak_sign(p)) for p, k in factors if k % 2]
-        open_signs = [p for p, sign in odd if not sign]
-        deduced = None
+        open_signs = [p for p, s in odd if not s]
+        deduced: fmpq_mpoly = None
         if len(open_signs) == 1:
             (last,) = open_signs
             if is_strict or all(k < 0 or p is last or self.is_nonzero(p) for p, k in factors):
-                sign = sign_of(c) * math.prod(sign for _, sign in odd if sign)
+                sign = sign_of(c) * math.prod(s for _, s in odd if s)
                 deduced = last
                 self._note(last, frozenset({0, sign}))
         if is_strict:
