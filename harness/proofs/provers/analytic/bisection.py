@@ -15,7 +15,6 @@ from harness.proofs.provers.analytic.search import (
     Plan,
     Refuted,
     Search,
-    assembled,
     first,
 )
 from harness.proofs.provers.analytic.tangents import by_tangent_plane
@@ -26,7 +25,8 @@ from harness.proofs.rules.analytic.signs import is_evident, is_vacuous, signs_on
 Path = tuple[str, ...]  # the variable of each cut so far
 
 _MOST_CUTS = 150
-_MOST_CUTS_WITH_MARGIN = 5
+_MOST_CUTS_EACH = 24  # for each of several variables
+_FEW_CUTS = 5
 _DEPTHS_IN_ONE, _DEPTHS_IN_SEVERAL = (16,), (1, 2, 3, 5, 8)
 _CUTS_BEFORE_TANGENTS = 2  # for each variable
 _MOST_CHANCES, _MOST_RESTARTS = 12, 8
@@ -78,7 +78,7 @@ class Bisection:
 
     def aside(self, goal: Region, has_margin: bool = False) -> Step | None:
         """For a goal whose failure refutes nothing."""
-        search, left_over = self.search, self.search.left_over
+        search, left_over, progress = self.search, self.search.left_over, self.search.progress
         share = max(search.budget.left * _FACE_SHARE, _LEAST_SHARE)
         try:
             if has_margin:
@@ -87,7 +87,7 @@ class Bisection:
         except Refuted:
             return None
         finally:
-            search.left_over = left_over
+            search.left_over, search.progress = left_over, progress
 
     def _attempts(self, goal: Region, path: Path) -> Iterator[Step | None]:
         yield by_enclosure(self.search, goal)
@@ -170,7 +170,10 @@ class Bisection:
 
     def _divided(self, goal: Region, path: Path) -> Step | None:
         span = self._span_to_cut(goal, path)
-        most = _MOST_CUTS_WITH_MARGIN if self.has_margin else _MOST_CUTS
+        width = len(goal.expression.variables)
+        most = _MOST_CUTS_EACH * width if width > 1 else _MOST_CUTS
+        if self.has_margin or (len(path) >= _FEW_CUTS and shapes.has_sums(goal.expression)):
+            most = _FEW_CUTS
         if span is None or len(path) >= most or not cuts.is_cuttable(span):
             self.search.left_over = goal
             return None
@@ -183,7 +186,14 @@ class Bisection:
         is_fresh = point is not None and len(goal.expression.variables) > 1 and self.restarts > 0
         self.restarts -= is_fresh
         prove = self._afresh if is_fresh else partial(self.prove, path=(*path, span.name))
-        return None if halves is None else assembled(cases.cut, arguments, halves, (prove, prove))
+        if halves is None or not (below := prove(halves[0])):
+            return None
+        before = self.search.progress
+        self.search.progress += 0.5 ** (len(path) + 1)
+        if not (above := prove(halves[1])):
+            return None
+        self.search.progress = before
+        return Step(cases.cut.__name__, arguments, (below, above))
 
     def _afresh(self, goal: Region) -> Step | None:
         whole = partial(self.chained, goal)

@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 from harness.formulas.derivatives import NoDerivative, derivative
-from harness.formulas.expression import substituted
 from harness.proofs.certificate import Step
 from harness.proofs.provers.analytic import samples, shapes, solving
 from harness.proofs.provers.analytic.closing import ENCLOSE, by_algebra, by_enclosure, by_identity
@@ -13,7 +12,7 @@ from harness.proofs.provers.analytic.samples import is_plausible, steady_sign, t
 from harness.proofs.provers.analytic.search import Search, first
 from harness.proofs.rules.analytic import algebra, calculus, cases
 from harness.proofs.rules.analytic.normal_form import Form
-from harness.proofs.rules.analytic.regions import HIGH, LOW, Region
+from harness.proofs.rules.analytic.regions import HIGH, LOW, Region, put
 from harness.proofs.rules.analytic.regularity import evaluated_parts
 from harness.proofs.rules.analytic.signs import is_evident, is_vacuous
 
@@ -174,7 +173,7 @@ class Chain(NamedTuple):
     def _needs_limit(self, goal: Region, name: str, side: int) -> bool:
         end = goal.span(name).ends[side]
         if end is not None:
-            values = samples.inside(goal.box).of(substituted(goal.expression, {name: end}))
+            values = samples.inside(goal.box).of(put(goal.expression, name, end))
             if any(value.is_finite() for value in values):
                 return False
         self.search.charge(goal, _LIMIT_WEIGHT)

@@ -8,7 +8,7 @@ from functools import partial
 from harness.formulas.expression import Expression
 from harness.proofs.certificate import Step
 from harness.proofs.provers.analytic import bisection, reductions, samples, shapes, solving
-from harness.proofs.provers.analytic.bisection import Bisection, look_for_witness
+from harness.proofs.provers.analytic.bisection import look_for_witness
 from harness.proofs.provers.analytic.closing import ENCLOSE, by_identity
 from harness.proofs.provers.analytic.reductions import Reduction
 from harness.proofs.provers.analytic.search import Plan, Refuted, Search, assembled
@@ -43,6 +43,9 @@ class Preparation:
         search, after = self.search, Preparation(self.search, self.reshapings - 1)
         for kind in (reductions.floors, reductions.stretches) if self.reshapings else ():
             yield from (partial(after._reduced, goal, each) for each in kind(search, goal))
+        is_opaque = shapes.has_opaque_parts(goal.expression)
+        if is_opaque and self.reshapings:
+            yield partial(self._in_factors, goal)
         yield from bisection.plans(search, goal)
         for h in goal.hypotheses if self.reshapings and is_inequality(goal) else ():
             if h.sign in (">", ">=") and shapes.is_transcendental(h.expression):
@@ -50,7 +53,8 @@ class Preparation:
         if self.reshapings and len(goal.expression.variables) > 1:
             for each in reductions.diagonals(search, goal):
                 yield partial(after._reduced, goal, each)
-            yield partial(self._in_factors, goal)
+            if not is_opaque:
+                yield partial(self._in_factors, goal)
 
     def _identity(self, goal: Region) -> Step | None:
         """Samples are not integers, so they may deny an identity that holds for those."""
@@ -88,16 +92,20 @@ class Preparation:
         """As in a step of an induction, where a multiple of a hypothesis is taken from the goal."""
         m = solving.multiplier(self.search, goal, h)
         if m is not None and samples.steady_sign(goal, m) > 0:
-            prove = Preparation(self.search, 0).prove
-            with suppress(Refuted):
-                return self.search.by(algebra.add_up, goal, m * h, then=prove)
+            return self.search.by(algebra.add_up, goal, m * h, then=self._aside)
         return None
 
     def _in_factors(self, goal: Region) -> Step | None:
-        """In several variables, enclosures suffer most from terms that cancel."""
+        """Enclosures suffer from terms that cancel: in several variables, or if those are sums."""
         form = self.search.form(goal)
         if form is None or form.expression.size > 2 * goal.expression.size:
             return None
-        if not (signs := shapes.factor_signs(goal, form)):
+        if not (signs := shapes.factor_signs(goal, form)) or form.expression is goal.expression:
             return None
-        return self.search.by(algebra.sign_factors, goal, signs, then=Bisection(self.search).aside)
+        return self.search.by(algebra.sign_factors, goal, signs, then=self._aside)
+
+    def _aside(self, goal: Region) -> Step | None:
+        """For a goal that is enough but not needed, so that its failure refutes nothing."""
+        with suppress(Refuted):
+            return Preparation(self.search, min(self.reshapings - 1, 1)).prove(goal)
+        return None

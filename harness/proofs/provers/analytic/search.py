@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
+from math import inf
 from typing import Any
 
 from harness.formulas.expression import Expression, TooLarge, parts
@@ -20,13 +21,15 @@ INAPPLICABLE = (Rejected, ArithmeticError, LookupError, ValueError)
 _CALL, _NODE = 0.025, 0.004
 _WEIGHTS = {"taylor_form": 6, "mean_value_form": 6, "monotone": 4, "valley": 8, "concave": 8}
 _WEIGHTS |= {"cut": 0, "forget": 0, "raise_sides": 8, "take_logarithms": 8, "solve_for": 8}
-_ROUNDS = (25, 80, 300)
+_ROUNDS = (25, 80, 250)
+_LEADER_SHARE = 0.6
 
 
 @lru_cache(maxsize=4096)
 def _nodes(f: Expression) -> int:
-    """About the number of distinct parts."""
-    return f.size if f.size < 40 else max(40, sum(1 for _ in parts(f)))
+    """The number of distinct parts, of which a polynomial of high degree counts as many."""
+    lengths = (part.polynomial.length() for part in parts(f))
+    return sum(1 + n // 4 + n * n // 500 for n in lengths)
 
 
 class Refuted(Exception):
@@ -43,13 +46,14 @@ class Search:
         self.failed: dict[Region, int] = {}  # chains, with the depth that they were allowed
         self.interruptions = 0  # how often a share of the budget ran out
         self.cutoffs = 0  # how often a chain reached its depth
+        self.progress = 0.0  # the part of its box that the latest bisection has closed
         self.handed_over: set[Region] = set()
         self.forms: dict[Region, Form | None] = {}
         self.left_over: Region | None = None
 
     def charge(self, goal: Region, weight: float = 1) -> None:
         size = _nodes(goal.expression) + sum(_nodes(h.expression) for h in goal.hypotheses)
-        self.budget.spend(_CALL + _NODE * weight * size)
+        self.budget.spend(_CALL + _NODE * (weight * size + 4 * len(goal.box)))
 
     def goals(self, rule: Callable[..., Any], goal: Region, *arguments: Any) -> list[Region] | None:
         self.charge(goal, _WEIGHTS.get(rule.__name__, 1))
@@ -103,18 +107,23 @@ class Search:
             self.budget = whole
 
     def rivals(self, plans: Sequence[Plan]) -> Step | None:
-        """Each plan gets a little, then more, then its part of the rest. Proved pieces are kept."""
-        alive = list(plans)
+        """Each plan gets a little, then more. Those that got furthest then get most of the rest.
+
+        Pieces that are proved are kept from one round to the next.
+        """
+        alive = dict.fromkeys(plans, 0.0)
         for units in (*_ROUNDS, None):
-            for plan in list(alive):
+            for plan in sorted(alive, key=lambda plan: -alive[plan]):
                 if len(alive) == 1:
                     return plan()
-                before = self.interruptions
-                part = self.budget.left / len(alive)
-                if step := self.within(min(units or part, part), plan):
+                before, self.progress = self.interruptions, 0.0
+                part = _LEADER_SHARE if units or alive[plan] > 0 else 1 / len(alive)
+                if step := self.within(min(units or inf, self.budget.left * part), plan):
                     return step
+                alive[plan] = self.progress
+                self.progress = max(alive.values())
                 if units is None or self.interruptions == before:
-                    alive.remove(plan)
+                    del alive[plan]
         return None
 
 

@@ -20,6 +20,7 @@ from harness.proofs.rules.analytic.regularity import has_free_exponent, obligati
 
 # Their derivatives are simpler than they are.
 _PRIMITIVES = ("log", "atan", "asin", "erf")
+VALUES_ONLY = ("sum", "prod", "integral", "special", "opaque")
 _WAVES = ("sin", "cos")
 _MOST_ROOT = 6
 _LITTLE_GROWTH = 4
@@ -79,12 +80,18 @@ def is_irreducible(goal: Region, form: Form) -> bool:
     f = goal.expression
     if f.size > written.size + _LITTLE_GROWTH:
         return False
-    names = sorted(f.variables) if _is_plain(f) else []
+    names = [] if has_opaque_parts(f) else sorted(f.variables)
     return not any(obligations(goal, smoothness(f, name)) for name in names)
 
 
-def _is_plain(f: Expression) -> bool:
-    return not any(p.op in ("sum", "prod", "integral", "special", "opaque") for p in parts(f))
+def has_opaque_parts(f: Expression) -> bool:
+    """Parts that have no derivative here."""
+    return any(p.varies and p.op in (*VALUES_ONLY, "rgamma") for p in parts(f))
+
+
+def has_sums(f: Expression) -> bool:
+    """Or other parts whose enclosures do not shrink with the box."""
+    return any(p.varies and p.op in VALUES_ONLY and p.op != "special" for p in parts(f))
 
 
 def only_clears_bottom(goal: Region, form: Form) -> bool:

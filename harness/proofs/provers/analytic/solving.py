@@ -11,14 +11,13 @@ from harness.formulas.expression import (
     Expression,
     apply,
     fresh_name,
-    substituted,
     variable,
 )
 from harness.proofs.provers.analytic.samples import is_plausible, seems_zero
 from harness.proofs.provers.analytic.search import Search
 from harness.proofs.rules.analytic.normal_form import Form
 from harness.proofs.rules.analytic.normal_form.quotients import is_radical
-from harness.proofs.rules.analytic.regions import Region
+from harness.proofs.rules.analytic.regions import Region, put
 
 _INVERSES = {"exp": "log", "log": "exp", "asin": "sin"}
 
@@ -29,9 +28,7 @@ def zero(search: Search, goal: Region, name: str) -> Expression | None:
     for value in chain((ZERO, ONE), others, _solved(search, goal, name)):
         search.charge(goal, 3)
         bounds = (goal.about(c.expression, c.sign) for c in goal.span(name).holds(value))
-        if all(map(is_plausible, bounds)) and seems_zero(
-            goal, substituted(goal.expression, {name: value})
-        ):
+        if all(map(is_plausible, bounds)) and seems_zero(goal, put(goal.expression, name, value)):
             return value
     return None
 

@@ -1,5 +1,7 @@
 """Hypotheses that bound one variable by a constant become ends of its span."""
 
+from functools import lru_cache
+
 from harness.formulas.expression import ZERO, Expression, number, variable
 from harness.formulas.ranges import is_defined
 from harness.proofs.goal import ALLOWED, Condition
@@ -58,6 +60,7 @@ def _narrowed(span: Span, side: int, end: Expression, closed: bool) -> Span | No
     return span.with_end(side, end, closed) if is_inside else None
 
 
+@lru_cache(maxsize=1024)
 def threshold(f: Expression) -> tuple[str, int, Expression] | None:
     """For f = a(x − c): the name of x, the side on which f ≥ 0 bounds it, and c."""
     if len(f.variables) != 1 or (line := _line(f)) is None:
@@ -68,7 +71,7 @@ def threshold(f: Expression) -> tuple[str, int, Expression] | None:
     signs = signs_within(enclosure(slope))
     if 0 in signs:
         return None
-    return name, LOW if 1 in signs else HIGH, ZERO if offset is ZERO else offset * (-1 / slope)
+    return name, LOW if 1 in signs else HIGH, ZERO if offset is ZERO else offset / -slope
 
 
 def _line(f: Expression) -> tuple[Expression, Expression] | None:

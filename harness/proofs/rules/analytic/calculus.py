@@ -1,11 +1,11 @@
 """Rules from continuity and the mean value theorem. They use no hypothesis but the box."""
 
 from harness.formulas.derivatives import derivative
-from harness.formulas.expression import ZERO, Expression, parts, substituted, variable
+from harness.formulas.expression import ZERO, Expression, parts, variable
 from harness.proofs.certificate import Rejected, require
 from harness.proofs.goal import Condition
 from harness.proofs.rules.analytic.limits import limit
-from harness.proofs.rules.analytic.regions import HIGH, INWARD, LOW, Region, is_inequality
+from harness.proofs.rules.analytic.regions import HIGH, INWARD, LOW, Region, is_inequality, put
 from harness.proofs.rules.analytic.regularity import (
     continuity,
     existence,
@@ -44,11 +44,11 @@ def _face(goal: Region, name: str, side: int, as_limit: bool) -> list[Region]:
     end = span.ends[side]
     if end is None:
         raise Rejected("the end is not finite")
-    face, values = goal.at(name, end), {name: end}
+    face = goal.at(name, end)
     moving = [node for node in parts(goal.expression) if name in node.variables]
     # The exponents are judged with the end included.
     conditions = continuity(moving, goal.within(span.with_end(side, end, True)))
-    at_end = (Condition(substituted(c.expression, values), c.sign) for c in conditions)
+    at_end = (Condition(put(c.expression, name, end), c.sign) for c in conditions)
     return [*obligations(face, at_end), face]
 
 

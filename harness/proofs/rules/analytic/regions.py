@@ -94,11 +94,16 @@ class Region(NamedTuple):
 
     def at(self, name: str, value: Expression, span: Span | None = None) -> Region:
         """With a value for a variable, whose name may pass to a new real variable in `span`."""
-        values = {name: value}
         box = tuple(old for old in self.box if old.name != name) + ((span,) if span else ())
-        given = tuple(Condition(substituted(h.expression, values), h.sign) for h in self.hypotheses)
-        f = substituted(self.expression, values)
+        given = tuple(Condition(put(h.expression, name, value), h.sign) for h in self.hypotheses)
+        f = put(self.expression, name, value)
         return Region(f, self.sign, box, given, self.integers - {name})
+
+
+@lru_cache(maxsize=2048)
+def put(f: Expression, name: str, value: Expression) -> Expression:
+    """f with a value for one variable. It is defined, and the same, wherever f is at that value."""
+    return substituted(f, {name: value})
 
 
 @lru_cache(maxsize=4096)

@@ -9,6 +9,7 @@ from harness.proofs.rules.analytic.normal_form.quotients import Quotient, Ring
 from harness.proofs.rules.analytic.normal_form.rewriting import Rewriting
 
 MOST_MULTIPLE = 32
+MOST_TERMS = 6  # a longer angle is left whole, since n terms expand into 2ⁿ
 
 Turn = tuple[Quotient, Quotient]  # a sine and a cosine
 
@@ -26,6 +27,9 @@ _SINES_OF_TWELFTHS = (
 
 
 def turn(state: Rewriting, angle: Quotient) -> Turn:
+    if len(angle.top) > MOST_TERMS:
+        c = angle.top.leading_coefficient()
+        return _atoms(state, c, state.ring.expression(angle.scaled(1 / c)))
     result = state.ring.constant(0), state.ring.constant(1)
     for c, monomial in state.ring.terms(angle):
         result = _added(state.ring, result, _term(state, c, monomial))

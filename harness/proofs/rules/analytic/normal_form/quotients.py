@@ -155,6 +155,8 @@ class Ring:
         monomial = p.term_content()
         found = [(self.context.gen(i), int(k)) for i, k in enumerate(monomial.degrees()) if k]
         p = p / monomial
+        if p.is_constant():
+            return p.leading_coefficient(), found
         if len(p) > MOST_FACTORED_TERMS or p.total_degree() > MOST_FACTORED_DEGREE:
             c = p.leading_coefficient()
             return c, [*found, (p / c, 1)]
