@@ -269,6 +269,15 @@ def substituted(f: Expression, values: Mapping[str, Expression]) -> Expression:
     return visit(f)
 
 
+def written_out(f: Expression, most: int) -> Expression:
+    """A sum or a product of so many terms at most, term by term. Anything else stays as it is."""
+    low, high = (end.integer for end in f.args[1:]) if f.op in ("sum", "prod") else (None, None)
+    if low is None or high is None or high - low >= most:
+        return f
+    terms = [substituted(f.args[0], {f.name: number(k)}) for k in range(low, high + 1)]
+    return combined("add" if f.op == "sum" else "mul", terms)
+
+
 def _composed(p: fmpq_poly, u: Expression) -> Expression:
     terms = [(u**k if k else ONE) * c for k, c in enumerate(p.coeffs()) if c]
     return combined("add", terms[::-1])

@@ -4,7 +4,7 @@ Sympy's numbers are complex, so each has a real and an imaginary part. What has 
 becomes `opaque`, of which only algebra knows anything.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -70,8 +70,18 @@ def name_of(symbol: sympy.Symbol) -> str:
     return f"{symbol.name}#{symbol.dummy_index}" if symbol.is_Dummy else symbol.name
 
 
-def from_sympy(f: Any) -> Complex:
-    """Equal to f wherever both parts are defined. A Float stands for the decimal that was typed."""
+def from_sympy(f: Any, known: Mapping[Any, Expression] | None = None) -> Complex:
+    """Equal to f wherever both parts are defined. A Float stands for the decimal that was typed.
+
+    `known` has values for some of its parts.
+    """
+    if known:
+        marks = {part: sympy.Dummy(real=True) for part in known}
+        values = {name_of(mark): known[part] for part, mark in marks.items()}
+        with sympy.evaluate(False):
+            marked = f.xreplace(marks)
+        parts = from_sympy(marked)
+        return Complex(*(substituted(part, values) for part in parts))
     if f.is_Symbol:
         return Complex(variable(name_of(f)))
     if f.is_Rational:

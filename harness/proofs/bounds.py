@@ -6,8 +6,10 @@ from typing import NamedTuple
 from flint import arb, ctx
 
 from harness.formulas.balls import Undefined, is_finite, value
-from harness.formulas.expression import ZERO, Expression, combined, operands
+from harness.formulas.expression import Expression
 from harness.proofs.goal import Condition, Goal
+from harness.proofs.rules.analytic.bounds import threshold
+from harness.proofs.rules.analytic.regions import INWARD
 
 _PRECISION = 256
 
@@ -55,22 +57,13 @@ def bounds(goal: Goal) -> dict[str, Bounds]:
 
 def as_bound(condition: Condition) -> tuple[str, int, End] | None:
     """For ax + b ≥ 0: the variable, the sign of a, and the end −b/a."""
-    f = condition.expression
-    if len(f.variables) != 1 or condition.sign == "!=":
+    if condition.sign == "!=" or (found := threshold(condition.expression)) is None:
         return None
-    terms = operands("add", f)
-    varying = [term for term in terms if term.varies]
-    if any(term.op != "polynomial" for term in varying):
-        return None
-    line = sum(varying, ZERO)
-    if line.polynomial.degree() != 1:
-        return None
-    offset, slope = line.polynomial.coeffs()
-    at = (combined("add", [term for term in terms if not term.varies]) + offset) * (-1 / slope)
+    name, side, at = found
     try:
         with ctx.workprec(_PRECISION):
             ball = arb(value(at, {}))
     except Undefined:
         return None
     end = End(at, ball, condition.sign == ">")
-    return (line.name, 1 if slope > 0 else -1, end) if is_finite(ball) else None
+    return (name, INWARD[side], end) if is_finite(ball) else None

@@ -7,17 +7,18 @@ from typing import Any, get_type_hints
 from flint import ctx
 
 from harness.proofs.certificate import Rejected, Step, require
-from harness.proofs.goal import Goal
-from harness.proofs.rules import algebraic, analytic, integers
+from harness.proofs.rules import algebraic, analytic, closed_forms, integers
 
 PRECISION = 200
 
 RULES: dict[str, Callable[..., Sequence[Any]]] = {
-    rule.__name__: rule for module in (algebraic, analytic, integers) for rule in module.RULES
+    rule.__name__: rule
+    for module in (algebraic, analytic, closed_forms, integers)
+    for rule in module.RULES
 }
 
 
-def check(goal: Goal, certificate: Step) -> None:
+def check(goal: Any, certificate: Step) -> None:
     """Raises `Rejected` unless the certificate proves the goal."""
     pending: list[tuple[Any, Step]] = [(goal, certificate)]
     while pending:

@@ -195,7 +195,7 @@ def _tight_point(search: Search) -> Exact | None:
 
 
 def _why_empty(search: Search) -> str:
-    if search.hole() is not None:
+    if next(search.holes(), None) is not None:
         return "nothing was compared: no point was found at which both sides are defined"
     if isinstance(prove(search.goal.showing(ZERO, ">"), QUICK_PROOF), Step):
         return "nothing was compared: no point meets the hypotheses"

@@ -170,17 +170,18 @@ class Search:
             middles = {n: (b.low.at + b.high.at) / 2 for n, b in ranges if b.low and b.high}
             yield from filter(self.exact.is_inside, (point, {**point, **middles}))
 
-    def hole(self) -> Exact | None:
-        """A point that meets the hypotheses, at which the conclusion is undefined."""
+    def holes(self) -> Iterator[Exact]:
+        """Points that meet the hypotheses, at which the conclusion is undefined."""
         if self.seen is None:
-            return {} if not self.land.names and self.exact.truth({}) == "undefined" else None
+            yield from [{}] if not self.land.names and self.exact.truth({}) == "undefined" else []
+            return
         points = self.seen.points[self.seen.is_hole]
-        # An awkward point is more likely to lie inside a region of such points.
-        for x in points[np.argsort(abs(_awkwardness(points) - 8))[:_MOST_CONFIRMED]]:
+        # A simple point is likely to be an isolated one, so others come first.
+        awkwardness = _awkwardness(points)
+        for x in points[np.argsort(awkwardness + 100 * (awkwardness < 3))[:_MOST_CONFIRMED]]:
             for point in [*self.exact.near(x)][1:2] or self.exact.near(x):
                 if self.exact.truth(point, ties=False) == "undefined":
-                    return point
-        return None
+                    yield point
 
 
 def _awkwardness(points: np.ndarray) -> np.ndarray:

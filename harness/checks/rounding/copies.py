@@ -9,12 +9,13 @@ import builtins
 import dis
 import linecache
 import site
+import sys
 import sysconfig
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, partial
 from pathlib import Path
-from types import CellType, CodeType, FunctionType, ModuleType
+from types import CellType, CodeType, FunctionType, MethodType, ModuleType
 from typing import Any
 
 import hypothesis
@@ -77,7 +78,16 @@ class Arithmetic:
         if kind is dict and len(value) <= MOST_ITEMS:
             return {key: self.translated(item) for key, item in value.items()}
         if isinstance(value, type):
-            return self.stand_in(value)
+            return self._class(value) if _is_the_authors(value) else self.stand_in(value)
+        if _is_the_authors(kind) and hasattr(value, "__dict__"):
+            copy = object.__new__(self.translated(kind))
+            self.copies[id(value)] = value, copy
+            vars(copy).update(self.translated(vars(value)))
+            return copy
+        if kind is MethodType and _is_the_authors(type(value.__self__)):
+            return MethodType(*self.translated((value.__func__, value.__self__)))
+        if kind in (staticmethod, classmethod):
+            return kind(self.translated(value.__func__))
         if kind is partial:
             function, args, keywords = self.translated((value.func, value.args, value.keywords))
             return partial(function, *args, **keywords)
@@ -99,6 +109,16 @@ class Arithmetic:
             Proxy(value, self) if callable(value) and is_plain_callable and not is_series else value
         )
 
+    def _class(self, kind: type) -> type:
+        """A subclass with copies of the methods."""
+        copy = type(kind.__name__, (kind,), {})
+        self.copies[id(kind)] = kind, copy
+        for base in reversed(kind.__mro__[:-1]):
+            for name, member in vars(base).items():
+                if not name.startswith("__") or name in ("__call__", "__post_init__"):
+                    setattr(copy, name, self.translated(member))
+        return copy
+
     def _function(self, function: FunctionType) -> FunctionType:
         code = function.__code__
         namespace = {
@@ -110,9 +130,11 @@ class Arithmetic:
         for name in (*_names(code), "__name__", "__package__"):
             if name in function.__globals__:
                 namespace[name] = self.translated(function.__globals__[name])
-        for cell, original in zip(cells, function.__closure__ or (), strict=True):
+        closure = zip(code.co_freevars, cells, function.__closure__ or (), strict=True)
+        for name, cell, original in closure:
             with suppress(ValueError):  # an empty cell
-                cell.cell_contents = self.translated(original.cell_contents)
+                value = original.cell_contents
+                cell.cell_contents = value if name == "__class__" else self.translated(value)
         copy.__defaults__ = self.translated(function.__defaults__)
         copy.__kwdefaults__ = self.translated(function.__kwdefaults__)
         return copy
@@ -148,6 +170,19 @@ class Proxy:
             result, "sf"
         )
         return Proxy(result, self._arithmetic) if is_distribution else result
+
+
+def _is_the_authors(kind: type) -> bool:
+    """A plain class of the author's own, which rests on no library's."""
+    return (
+        kind is not object and type(kind) is type and all(map(_is_written_here, kind.__mro__[:-1]))
+    )
+
+
+def _is_written_here(kind: type) -> bool:
+    path = getattr(sys.modules.get(kind.__module__), "__file__", None)
+    is_heap_type = kind.__flags__ & (1 << 9) and kind.__module__ not in sys.stdlib_module_names
+    return bool(is_heap_type) and not (path and is_library(path))
 
 
 def _has_own_rules(value: Any) -> bool:

@@ -15,8 +15,10 @@ _MODULES = ("math", "numpy", "scipy.special", "mpmath")
 
 
 def _log(x: arb, base: arb | None = None) -> arb:
-    if base is not None:
-        return divided(_log(x), _log(base))
+    if base is not None and not x.is_zero():
+        ratio = divided(_log(x), _log(base))
+        nearest = (ratio.mid() + 0.5).floor()
+        return nearest if ratio.is_finite() and base**nearest == x else ratio
     return arb.neg_inf() if x.is_zero() else hole() if x < 0 else x.log()
 
 
@@ -105,8 +107,8 @@ OFTEN_EXACT: dict[str, Callable[..., arb]] = {
     "pow power float_power": raised,
     "square": lambda x: raised(x, arb(2)),
     "exp2": lambda x: arb(2) ** x,
-    "log2": lambda x: _log(x) / arb.const_log2(),
-    "log10": lambda x: _log(x) / arb.const_log10(),
+    "log2": lambda x: _log(x, arb(2)),
+    "log10": lambda x: _log(x, arb(10)),
     "hypot": lambda *xs: raised(sum(raised(x, arb(2)) for x in xs), _HALF),
     "divide true_divide": divided,
     "fabs": abs,

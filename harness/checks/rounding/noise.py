@@ -5,7 +5,6 @@ constants and the answers of libraries moved by a few units in the last place.
 """
 
 import ctypes
-import itertools
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -26,12 +25,12 @@ from harness.formulas.balls import PRECISIONS
 from harness.results import Evidence
 
 SAFETY = 100  # a violation below this many times the largest change is rounding
-RUNS = 6
+FEWEST_RUNS, MOST_RUNS = 3, 6  # and one more for each digit of the number of elements
 # A violation of this many times the change needs no further run, once each direction was tried.
 _BEYOND_DOUBT = 1e7
-_ULPS = 8 * 2.0**-52
+_ULPS = 32 * 2.0**-52
 # Downward, upward and towards zero, as x86 and Arm number them. Each refuses the other's.
-_MODES = ((0x400, 0x800000), (0x800, 0x400000), (0xC00, 0xC00000))
+MODES = ((0x400, 0x800000), (0x800, 0x400000), (0xC00, 0xC00000))
 _NOISY_MODULES = ("scipy.", "numpy.linalg", "numpy.fft")
 _LIBC = ctypes.CDLL(None)
 
@@ -47,15 +46,16 @@ def with_noise_allowed(check: Check, attempt: Attempt) -> Attempt:
     }
     noise = {position: np.zeros_like(gap) for position, gap in gaps.items()}
     rng = np.random.default_rng(attempt.case.seed)
-    for run, modes in enumerate(itertools.islice(itertools.cycle(_MODES), RUNS * bool(gaps)), 1):
-        for position, finding in enumerate(_disturbed(check, attempt, rng, modes)):
+    more = int(np.log10(max((gap.size for gap in gaps.values()), default=1)))
+    for run in range(1, MOST_RUNS + more + 1 if gaps else 0):
+        for position, finding in enumerate(_disturbed(check, attempt, rng, run)):
             if position in gaps and finding.key == attempt.findings[position].key:
                 moved = _gaps(finding.relation, finding.judgement)
                 if moved.shape == gaps[position].shape:
                     change = np.nan_to_num(abs(moved - gaps[position]), nan=0, posinf=0)
                     noise[position] = np.maximum(noise[position], change)
         is_clear = (((-gaps[i] > _BEYOND_DOUBT * noise[i]) & (noise[i] > 0)).any() for i in gaps)
-        if run >= 2 and any(is_clear):
+        if run >= FEWEST_RUNS + more and any(is_clear):
             break
     findings = list(attempt.findings)
     for position, gap in gaps.items():
@@ -99,14 +99,15 @@ def _allowing(finding: Finding, gaps: np.ndarray, noise: np.ndarray) -> Finding:
     return replace(finding, judgement=replace(judgement, confirmation=confirmation))
 
 
-def _disturbed(
-    check: Check, attempt: Attempt, rng: np.random.Generator, modes: tuple[int, int]
-) -> list[Finding]:
+def _disturbed(check: Check, attempt: Attempt, rng: np.random.Generator, run: int) -> list[Finding]:
     case, jitter = attempt.case, _Jitter(rng)
     try:
         arguments = check.arguments(case, case.witness if check.plan.ranges else None)
         function, arguments = jitter.translated((check.function, arguments))
-        with _rounding(modes), ctx.workprec(PRECISIONS[0]):
+        for name, domain in check.plan.domains.items():
+            if run % 2 and domain.steps and isinstance(arguments[name], np.ndarray):
+                arguments[name] = jitter.outward(arguments[name])
+        with rounding(MODES[run % len(MODES)]), ctx.workprec(PRECISIONS[0]):
             findings = judged_call(check, case, function, arguments).findings
             # Moved numbers may break a precondition, or a proxy a library.
             if len(findings) < len(attempt.findings):
@@ -117,7 +118,7 @@ def _disturbed(
 
 
 @contextmanager
-def _rounding(modes: tuple[int, int]) -> Iterator[None]:
+def rounding(modes: tuple[int, int]) -> Iterator[None]:
     usual = _LIBC.fegetround()
     any(_LIBC.fesetround(mode) == 0 for mode in modes)
     try:
@@ -148,6 +149,12 @@ class _Jitter(Arithmetic):
         is_noisy = found[1] if found else home.startswith(_NOISY_MODULES)
         return self._shaken(result, normwise="linalg" in home) if is_noisy else result
 
+    def outward(self, x: np.ndarray) -> np.ndarray:
+        """What `map` made is rounded beside its largest element. Signs and zeros are kept."""
+        if x.dtype.kind != "f":
+            return x
+        return np.where(is_short(x), x, x + np.sign(x) * abs(self._shaken(x, normwise=True) - x))
+
     def _shaken(self, x: Any, *, normwise: bool = False) -> Any:
         """LAPACK's errors are small beside the largest element, not beside each."""
         if isinstance(x, tuple):
@@ -157,6 +164,7 @@ class _Jitter(Arithmetic):
             )
         if not isinstance(x, float | np.ndarray) or np.asarray(x).dtype.kind not in "fc":
             return x
+        share = self.rng.uniform(-1, 1, np.shape(x))  # kept away from 0, or nothing might move
         scale = np.max(abs(x), initial=0) if normwise else abs(x)
-        moved = x + np.nan_to_num(scale, posinf=0) * _ULPS * self.rng.uniform(-1, 1, np.shape(x))
+        moved = x + np.nan_to_num(scale, posinf=0) * _ULPS * (share + np.sign(share) / 8)
         return moved.astype(x.dtype) if isinstance(x, np.ndarray) else type(x)(moved)

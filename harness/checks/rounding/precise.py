@@ -15,7 +15,16 @@ from harness.checks.evaluation import Attempt, judged_call
 from harness.checks.relations import Relation
 from harness.checks.rounding.copies import Arithmetic, Proxy, is_short
 from harness.checks.rounding.functions import counterpart
-from harness.checks.rounding.reals import Dropped, Ledger, Real, Whole, ball_of, ledger, widened
+from harness.checks.rounding.reals import (
+    ULPS,
+    Dropped,
+    Ledger,
+    Real,
+    Whole,
+    ball_of,
+    ledger,
+    widened,
+)
 from harness.domains.boxes import Box
 from harness.formulas.balls import PRECISIONS
 
@@ -39,6 +48,7 @@ _PREDICATES = {
     "isinf": lambda x: x.ball.is_exact() and not x.ball.is_finite(),
 }
 _CHEAP_MODULES = ("numpy", "math", "builtins", "itertools", "functools", "_functools", "_operator")
+MOST_ELEMENTS = 2000  # of one array
 _LARGEST_FACTORIAL = 100_000
 
 
@@ -81,6 +91,9 @@ def _attempt(check: Check, case: Case, balls: "_Balls") -> Attempt:
             # A point of a box is exactly that float, unless it stands for a bound such as π.
             is_end = (value == domain.low) | (value == domain.high)  # type: ignore[union-attr]
             arguments[name] = balls.each(_point, value, is_end)
+        elif domain and isinstance(value, np.ndarray) and value.dtype.kind == "f":
+            # What `map` made, as from a factorization, is rounded beside its largest element.
+            arguments[name] = balls.each(partial(_entry, abs(value).max() * ULPS), value)
         else:
             arguments[name] = balls.translated(value)
     return judged_call(check, case, balls.translated(check.function), arguments, _in_balls)
@@ -88,6 +101,10 @@ def _attempt(check: Check, case: Case, balls: "_Balls") -> Attempt:
 
 def _point(x: float, is_end: bool) -> Real:
     return _constant(x) if is_end else Real(arb(float(x)))
+
+
+def _entry(radius: float, x: float) -> Real:
+    return Real(arb(x, 0 if is_short(x) else radius))
 
 
 def _constant(x: Any) -> Any:
@@ -123,14 +140,15 @@ class _Balls(Arithmetic):
         if not any(isinstance(arg, np.ndarray | list | tuple | range) for arg in args):
             self.book.spend()
             return function(*args)
-        self.book.spend(max(map(np.size, args)))
+        size = max(map(np.size, args))
+        self.book.spend(size if size <= MOST_ELEMENTS else math.inf)
         return np.frompyfunc(function, len(args), 1)(*(np.asarray(a, dtype=object) for a in args))
 
     def number(self, x: Any) -> Any:
         if not isinstance(x, np.ndarray):
             return _constant(x.item() if isinstance(x, np.generic) else x)
         # Integers are most often indices, and a large table may not be needed at all.
-        is_wanted = x.dtype.kind == "f" and x.size <= self.book.steps_left / 2
+        is_wanted = x.dtype.kind == "f" and x.size <= min(MOST_ELEMENTS, self.book.steps_left / 2)
         return self.each(_constant, x) if is_wanted else x
 
     def stand_in(self, kind: type) -> Any:
@@ -197,7 +215,7 @@ def _unwrapped(reals: list[Any], x: Any) -> Any:
 
 def _mapped(function: Callable[[Any], Any], side: Any) -> Any:
     if isinstance(side, np.ndarray | np.generic):
-        ledger.get().spend(side.size)
+        ledger.get().spend(side.size if side.size <= MOST_ELEMENTS else math.inf)
         if side.dtype.kind in "iu":  # they may have wrapped
             ledger.get().taint()
         side = side.tolist()

@@ -35,7 +35,7 @@ class Ledger:
     has_guessed: bool = False  # it took a branch that more precision might decide
     has_hole: bool = False  # it divided by zero, or left a function's domain
 
-    def spend(self, steps: int = 1) -> None:
+    def spend(self, steps: float = 1) -> None:
         self.steps_left -= steps
         if self.steps_left < 0:
             raise Dropped

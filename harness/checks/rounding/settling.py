@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 from flint import arb
+from scipy import special
 
 from harness.checks.check import Check
 from harness.checks.evaluation import Attempt, Finding
 from harness.checks.judging import Judgement, Status
 from harness.checks.judging.floats import TINY, TOO_CLOSE
-from harness.checks.rounding.noise import with_noise_allowed
+from harness.checks.rounding.noise import MODES, rounding, with_noise_allowed
 from harness.checks.rounding.precise import PreciseRun, run_on_balls
 from harness.mistakes import ClaimError
 from harness.results import Evidence
 
-STEPS = 200_000  # of one run on balls
+STEPS = 50_000  # of one run on balls
 # Balls that overlap clear a case if they are this much narrower than what floats showed.
 _SHARPER = 1e-3
 # What Python says of a number outside a function's domain, or of NaN where it needs an integer.
 _DOMAIN_ERRORS = ("math domain error", "expected a", "NaN", "infs or NaNs", "Singular matrix")
-_INFINITE = "a side is infinite, and may have overflowed: narrow the domain, or take logarithms"
 
 
 def is_arithmetic(error: BaseException | None) -> bool:
@@ -30,11 +30,25 @@ def is_arithmetic(error: BaseException | None) -> bool:
     return isinstance(error, ZeroDivisionError | OverflowError | FloatingPointError)
 
 
-def overflows(check: Check, attempt: Attempt) -> bool:
+def overflows(check: Check, attempt: Attempt, divide: Any = "ignore") -> bool:
+    """Whether some float left its range on the way."""
     if isinstance(attempt.error, OverflowError):
         return True
-    with np.errstate(over="raise"):
-        return isinstance(check.plan.evaluate(check, attempt.case).error, FloatingPointError)
+    with (
+        np.errstate(over="raise", under="raise", divide=divide),
+        special.errstate(overflow="raise"),
+    ):
+        error = check.plan.evaluate(check, attempt.case).error
+    # Python's own floats overflow in silence, but not when they are rounded towards zero.
+    with rounding(MODES[-1]):
+        truncated = check.plan.evaluate(check, attempt.case)
+    is_silent = _count_unbounded(truncated) < _count_unbounded(attempt) and not truncated.error
+    return is_silent or isinstance(error, FloatingPointError | special.SpecialFunctionError)
+
+
+def _count_unbounded(attempt: Attempt) -> int:
+    sides = (x for f in attempt.findings for x in (f.judgement.left, f.judgement.right))
+    return sum(isinstance(side, float) and not math.isfinite(side) for side in sides)
 
 
 def settled(check: Check, attempt: Attempt) -> Attempt:
@@ -48,7 +62,7 @@ def settled(check: Check, attempt: Attempt) -> Attempt:
     run = run_on_balls(check, attempt.case, STEPS, strict=not in_floats)
     result = run and _verdict_of(run, attempt)
     if result is None and in_floats:
-        result = with_noise_allowed(check, _with_infinities_doubted(attempt, run))
+        result = with_noise_allowed(check, _with_infinities_doubted(check, attempt, run))
     if result is None or result.having(Status.VIOLATED):
         return result or attempt
     # A check that keeps state may hold now for that reason alone.
@@ -133,22 +147,20 @@ def _readable(side: Any) -> Any:
     return float(side) if is_float else side.mid().str(17, radius=False)
 
 
-def _with_infinities_doubted(attempt: Attempt, run: PreciseRun | None) -> Attempt:
-    """An infinite float that balls did not confirm refutes nothing."""
-
+def _with_infinities_doubted(check: Check, attempt: Attempt, run: PreciseRun | None) -> Attempt:
+    """A violation at a pole, or by an infinity that floats made up, leaves the case undefined."""
     is_hole = bool(run and run.has_hole and run.attempt.having(Status.UNDEFINED))
 
     def doubted(finding: Finding) -> Finding:
         judgement = finding.judgement
-        if judgement.status is Status.VIOLATED and is_hole:
-            advice = "a side is not defined"
-            return replace(
-                finding, judgement=replace(judgement, status=Status.UNDEFINED, advice=advice)
-            )
-        if judgement.status is Status.VIOLATED and judgement.is_blind and math.isnan(judgement.gap):
-            return replace(
-                finding, judgement=replace(judgement, status=Status.UNDECIDED, advice=_INFINITE)
-            )
-        return finding
+        is_infinite = judgement.is_blind and math.isnan(judgement.gap)
+        if judgement.status is not Status.VIOLATED or not (
+            is_hole or (is_infinite and overflows(check, attempt, divide="raise"))
+        ):
+            return finding
+        advice = "a side is not defined, or is beyond the range of floats"
+        return replace(
+            finding, judgement=replace(judgement, status=Status.UNDEFINED, advice=advice)
+        )
 
     return replace(attempt, findings=list(map(doubted, attempt.findings)))

@@ -16,7 +16,7 @@ from harness.checks.symbols.constants import judge_constants
 from harness.checks.symbols.goals import as_sympy, conditions, goals_of, symbols_in
 from harness.domains.boxes import Box
 from harness.formulas.balls import Undefined, sign
-from harness.formulas.expression import TooLarge
+from harness.formulas.expression import TooLarge, parts
 from harness.mistakes import ClaimError
 from harness.proofs.certificate import Step
 from harness.proofs.goal import ALLOWED, Goal
@@ -25,7 +25,7 @@ from harness.proofs.provers.portfolio import prove
 from harness.results import Evidence, Scope
 from harness.statements.numerals import written
 from harness.statements.resolving import QUICK_PROOF, Resolution, resolve
-from harness.statements.searching import Search
+from harness.statements.searching import FIRST_POINTS, Search
 from harness.statements.witnesses import Exact
 
 # Sympy would work out 2**n for any n.
@@ -94,14 +94,18 @@ def _with_symbols(
         if resolution.certificate:
             proof += outline(goal, resolution.certificate)
         elif not (has_floats and resolution.search.count):
-            reason = f" ({resolution.reason})" if resolution.reason else ""
+            is_opaque = any(part.op == "opaque" for part in parts(goal.conclusion.expression))
+            reason = "a part has no rigorous value here" if is_opaque else resolution.reason
+            reason = f" ({reason})" if reason else ""
             advice = f"no proof was found{reason}, and no counterexample: try for_all for evidence"
             result = replace(result, status=Status.UNDECIDED, advice=advice)
         with np.errstate(all="ignore"):
             if given and next(_inhabitants(resolution.search), None) is None:
                 raise Unmet
-            if ranges and (lead := _concrete(resolution.search.hole(), symbols)):
-                result = replace(result, leads=[lead])
+            if ranges and goal.conclusion.sign != "=" and not result.leads:
+                resolution.search.spread(4 * FIRST_POINTS)
+            holes = (_concrete(point, symbols) for point in resolution.search.holes() if ranges)
+            result = replace(result, leads=[*result.leads, *filter(None, holes)])
     return replace(result, scope=Scope.SAMPLED if has_floats else Scope.PROVED, proof=proof)
 
 
@@ -119,9 +123,9 @@ def _inhabitants(search: Search) -> Iterator[Exact]:
     yield from search.tight_points(1)
 
 
-def _concrete(point: Exact | None, symbols: Mapping[str, sympy.Symbol]) -> dict[str, Any] | None:
+def _concrete(point: Exact, symbols: Mapping[str, sympy.Symbol]) -> dict[str, Any] | None:
     """The point in sympy's numbers, if sympy can work with them."""
-    values = {name: as_sympy(x) for name, x in (point or {}).items() if name in symbols}
+    values = {name: as_sympy(x) for name, x in point.items() if name in symbols}
     if not values or None in values.values():
         return None
     if any(abs(x) > LARGEST_CONCRETE or 0 < abs(x) < LARGEST_CONCRETE**-4 for x in values.values()):

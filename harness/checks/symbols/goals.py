@@ -9,6 +9,7 @@ from flint import arb
 
 from harness.checks.judging.rationals import as_fraction
 from harness.checks.relations import Relation
+from harness.checks.symbols.confirming import confirmed
 from harness.domains.boxes import Box, Integers
 from harness.formulas import vocabulary
 from harness.formulas.expression import ZERO, Expression, apply, number, variable
@@ -57,11 +58,12 @@ def goals_of(
     ranges: Mapping[str, Box],
 ) -> tuple[Goal, Goal | None]:
     """The goal for the real parts, and if it is needed one that says the imaginary parts agree."""
-    (p, q), (r, s) = from_sympy(a), from_sympy(b)
     hypotheses = [c for name in symbols for c in _range(variable(name), symbols[name], ranges)]
     hypotheses += [c for fact in given for c in conditions(fact)]
     integers = frozenset(name for name, symbol in symbols.items() if symbol.is_integer)
     context = Goal(Condition(ZERO, "="), tuple(hypotheses), integers)
+    known = confirmed([a, b], context)
+    (p, q), (r, s) = from_sympy(a, known), from_sympy(b, known)
     imaginary = None if q is ZERO and s is ZERO else context.showing(q - s, "=")
     allowed = number(as_fraction(relation.atol))
     if relation.stated_rtol:

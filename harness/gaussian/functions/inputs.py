@@ -13,12 +13,12 @@ from harness.formulas.expression import (
     Expression,
     TooLarge,
     X,
-    combined,
     fold,
     number,
     parts,
     rewritten,
     substituted,
+    written_out,
 )
 from harness.formulas.names import refuse_unknown_names, unknown
 from harness.formulas.reader import Reader
@@ -116,7 +116,11 @@ def modellable(f: Expression) -> Expression:
     if f.op == "abs":
         return vocabulary.maximum(f.args[0], -f.args[0])
     if f.op in ("sum", "prod"):
-        return rewritten(_written_out(f), modellable)
+        if (terms := written_out(f, MOST_TERMS)) is f:
+            raise TooLarge(
+                f"a {f.op} needs whole numbers as ends, within the limit of {MOST_TERMS}"
+            )
+        return rewritten(terms, modellable)
     if f.op not in ("mul", "power"):
         return f
     return fold(f.op, *f.args, expand=True) or (_power(*f.args) if f.op == "power" else f)
@@ -137,11 +141,3 @@ def _power(base: Expression, exponent: Expression) -> Expression:
         mirrored = (-base) ** exponent * (-1 if ratio.p % 2 else 1)
         return vocabulary.where(base, base**exponent, mirrored)
     return base**exponent
-
-
-def _written_out(f: Expression) -> Expression:
-    term, low, high = f.args
-    if low.integer is None or high.integer is None or high.integer - low.integer >= MOST_TERMS:
-        raise TooLarge(f"a {f.op} needs whole numbers as ends, within the limit of {MOST_TERMS}")
-    terms = [substituted(term, {f.name: number(k)}) for k in range(low.integer, high.integer + 1)]
-    return combined("add" if f.op == "sum" else "mul", terms)

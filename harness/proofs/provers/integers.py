@@ -1,5 +1,6 @@
 """Integers: the real statement or an induction on a tail, and the other cases one by one."""
 
+import math
 from collections.abc import Callable, Iterator
 from functools import partial
 
@@ -22,6 +23,7 @@ from harness.proofs.rules.integers import MOST_NEW_TERMS, successor
 
 MOST_ENUMERATED = 5000
 HEADS = (0, 1, 4, 16, 64, 400, 2000)  # how many cases come before the tail
+_LARGEST_MODULUS = 120
 _UNITS_PER_CASE = 0.15
 _RECURSIVE = ("sum", "prod", "rgamma")
 
@@ -36,6 +38,12 @@ def prove(goal: Goal, budget: Budget, over_reals: Prover) -> Step | Witness | St
         low, high = ranges[name]
         budget.spend(_UNITS_PER_CASE * max(0, sizes[name]))
         return by(Step("integer_cases", (name, low, high)), goal, budget, over_reals, again, 2)
+    for name in ranges:
+        floors = (f.args[0] for f in _parts_of(goal) if f.op == "floor" and f.variables == {name})
+        modulus = math.lcm(*(int(f.polynomial.denom()) for f in floors))
+        if 1 < modulus <= _LARGEST_MODULUS:
+            budget.spend(modulus)
+            return by(Step("residues", (name, modulus)), goal, budget, again, again, 0)
     stuck = Stuck()
     for head in HEADS:
         for name, (low, high) in ranges.items():
@@ -50,6 +58,10 @@ def prove(goal: Goal, budget: Budget, over_reals: Prover) -> Step | Witness | St
                 return result
             stuck = result if isinstance(result, Stuck) and result.reason else stuck
     return stuck
+
+
+def _parts_of(goal: Goal) -> Iterator[Expression]:
+    return (part for c in (goal.conclusion, *goal.hypotheses) for part in parts(c.expression))
 
 
 def by(

@@ -16,8 +16,12 @@ _SIGNS = {">=": "≥", ">": ">", "=": "=", "!=": "≠"}
 def outline(goal: Goal, step: Step) -> list[str]:
     if step.rule == "evaluate":
         return ["By evaluation, in rationals and ball arithmetic."]
+    if step.rule == "write_out":
+        return outline(remaining(goal, step)[0], step.premises[0])
     if step.rule == "integer_cases":
         return _cases(goal, step)
+    if step.rule == "residues":
+        return ["For each remainder of {} modulo {} in turn.".format(*step.arguments)]
     if step.rule == "induction":
         return _induction(goal, step)
     return (algebraic if step.rule in _ALGEBRAIC else analytic).outline(goal, step)

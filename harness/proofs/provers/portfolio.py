@@ -1,6 +1,7 @@
 """Tries the provers in turn, and has the checker confirm what they find."""
 
 from contextlib import suppress
+from typing import Any
 
 from harness.formulas.expression import TooLarge, parts
 from harness.proofs.certificate import Rejected, Step
@@ -8,8 +9,9 @@ from harness.proofs.checker import check, remaining
 from harness.proofs.goal import Goal
 from harness.proofs.provers import algebraic, analytic, integers
 from harness.proofs.provers.attempt import Budget, Exhausted, Stuck, Witness
+from harness.proofs.rules.closed_forms import LimitIs
 
-_EVALUATE = Step("evaluate")
+_EVALUATE, _WRITE_OUT = Step("evaluate"), Step("write_out")
 _ALGEBRAIC = ("polynomial", "add", "mul", "abs", "max", "where")
 _FIRST_SHARE = 60  # units
 
@@ -27,6 +29,21 @@ def prove(goal: Goal, units: float) -> Step | Witness | Stuck:
     return result
 
 
+def prove_by(goal: Any, step: Step, units: float) -> bool:
+    """Whether a closed form is proved, and checked, starting with this step."""
+
+    def premise(subgoal: Any, budget: Budget) -> Step | Witness | Stuck:
+        if isinstance(subgoal, LimitIs):
+            return integers.by(Step("leading_terms"), subgoal, budget, _search, _search, 0)
+        return _search(subgoal, budget)
+
+    with suppress(Exhausted, Rejected, TooLarge):
+        if isinstance(proof := integers.by(step, goal, Budget(units), premise, premise, 0), Step):
+            check(goal, proof)
+            return True
+    return False
+
+
 def _search(goal: Goal, budget: Budget) -> Step | Witness | Stuck:
     if goal.integers.isdisjoint(goal.variables):
         return _over_reals(goal, budget)
@@ -40,6 +57,11 @@ def _over_reals(goal: Goal, budget: Budget) -> Step | Witness | Stuck:
         with suppress(Rejected):
             remaining(goal, _EVALUATE)
             return _EVALUATE
+    if any(part.op in ("sum", "prod") for part in parts(goal.conclusion.expression)):
+        [plain] = remaining(goal, _WRITE_OUT)
+        if plain != goal:
+            budget.spend(plain.conclusion.expression.size / 50)
+            return integers.by(_WRITE_OUT, goal, budget, _over_reals, _over_reals, 0)
     provers, stuck = [algebraic.prove, analytic.prove], Stuck()
     if not _is_algebraic(goal):
         provers.reverse()

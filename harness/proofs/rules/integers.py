@@ -8,16 +8,21 @@ from harness.formulas.expression import (
     BINDERS,
     Expression,
     combined,
+    fold,
     number,
+    parts,
+    rewritten,
     substituted,
     variable,
+    written_out,
 )
 from harness.proofs.certificate import Rejected, require
 from harness.proofs.goal import ALLOWED, Condition, Goal
-from harness.proofs.rules.definedness import definedness
+from harness.proofs.rules.definedness import definedness, is_whole
 
 MOST_CASES = 10_000
 MOST_NEW_TERMS = 8
+MOST_WRITTEN_OUT = 200
 
 
 def evaluate(goal: Goal) -> list[Goal]:
@@ -37,6 +42,12 @@ def evaluate(goal: Goal) -> list[Goal]:
     raise Rejected("evaluation does not settle the goal")
 
 
+def write_out(goal: Goal) -> list[Goal]:
+    """A sum or a product with numbers for ends is its terms."""
+    f = rewritten(goal.conclusion.expression, lambda part: written_out(part, MOST_WRITTEN_OUT))
+    return [goal.showing(f, goal.conclusion.sign)]
+
+
 def integer_cases(goal: Goal, name: str, low: int, high: int) -> list[Goal]:
     """An integer is below `low`, or above `high`, or one of those from `low` to `high`."""
     require(name in goal.integers, "the variable must be an integer")
@@ -44,6 +55,31 @@ def integer_cases(goal: Goal, name: str, low: int, high: int) -> list[Goal]:
     n = variable(name)
     outside = Condition(low - 1 - n, ">="), Condition(n - high - 1, ">=")
     return [*map(goal.given, outside), *(goal.at({name: number(k)}) for k in range(low, high + 1))]
+
+
+def residues(goal: Goal, name: str, modulus: int) -> list[Goal]:
+    """An integer is mq + r for one of 0 ≤ r < m, and ⌊p + c⌋ = p + ⌊c⌋ for an integer p."""
+    require(name in goal.integers, "the variable must be an integer")
+    require(type(modulus) is int and 0 < modulus <= MOST_CASES, "the modulus must be positive")
+
+    def tidied(node: Expression) -> Expression:
+        if node.op == "floor" and node.args[0].op == "polynomial" and node.variables <= {name}:
+            constant = node.args[0].polynomial[0]
+            if is_whole(whole := node.args[0] - constant, {name}):
+                return whole + constant.floor()
+        return (node.op in ("mul", "power") and fold(node.op, *node.args, expand=True)) or node
+
+    goals = []
+    for r in range(modulus):
+        case = goal.at({name: modulus * variable(name) + r})
+        conditions = (case.conclusion, *case.hypotheses)
+        require(
+            all(p.name != name for c in conditions for p in parts(c.expression) if p.op in BINDERS),
+            "n is bound",
+        )
+        first, *others = (Condition(rewritten(c.expression, tidied), c.sign) for c in conditions)
+        goals.append(Goal(first, tuple(others), goal.integers))
+    return goals
 
 
 def induction(
@@ -110,4 +146,4 @@ def _steady_parts(f: Expression, name: str) -> Iterator[Expression]:
         yield from _steady_parts(arg, name)
 
 
-RULES = [evaluate, integer_cases, induction]
+RULES = [evaluate, write_out, integer_cases, residues, induction]
