@@ -83,6 +83,10 @@ class Bisection:
         try:
             if has_margin:
                 return Bisection(search, has_margin).prove(goal)
+            if (
+                len(goal.expression.variables) > 2
+            ):  # cuts seldom help, and rounds within rounds are dear
+                return search.within(share, partial(self.chained, goal))
             return search.within(share, lambda: search.rivals(plans(search, goal)))
         except Refuted:
             return None

@@ -113,7 +113,7 @@ class Search:
         """
         alive = dict.fromkeys(plans, 0.0)
         for units in (*_ROUNDS, None):
-            for plan in sorted(alive, key=lambda plan: -alive[plan]):
+            for plan in list(alive) if units else sorted(alive, key=lambda plan: -alive[plan]):
                 if len(alive) == 1:
                     return plan()
                 before, self.progress = self.interruptions, 0.0
