@@ -254,3 +254,8 @@ def test_a_short_proof_is_told_and_a_long_one_is_summed_up():
     ]
     (line,) = told("abs(sigmoid(1.702x) - normcdf(x)) <= 0.0095")
     assert "pieces" in line
+
+
+def test_an_outline_claims_nothing_where_the_hypotheses_fail():
+    target = goal("log(1+x) >= x/2 | x >= 0; x^2 <= 4")
+    assert "A hypothesis fails for x > 2." in outline(target, prove(target, Budget(200)))

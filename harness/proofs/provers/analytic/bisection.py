@@ -206,7 +206,7 @@ class Bisection:
     def _special_cut(self, goal: Region, usual: Span) -> tuple[Span, Expression | None]:
         others = (s for s in goal.box if s is not usual and s.name in goal.expression.variables)
         for span in (usual, *others):
-            self.search.charge(goal, 4)
+            self.search.charge(goal, 4, span)
             if point := cuts.special_point(goal, span):
                 return span, point
         return usual, None

@@ -152,7 +152,7 @@ class Chain(NamedTuple):
             self.search.cutoffs += 1
             return
         for name in sorted(f.variables):
-            self.search.charge(goal, 6)
+            self.search.charge(goal, 6, name)
             try:
                 direction = steady_sign(goal, derivative(f, name))
             except NoDerivative:
@@ -176,13 +176,13 @@ class Chain(NamedTuple):
             values = samples.inside(goal.box).of(put(goal.expression, name, end))
             if any(value.is_finite() for value in values):
                 return False
-        self.search.charge(goal, _LIMIT_WEIGHT)
+        self.search.charge(goal, _LIMIT_WEIGHT, (name, side))
         return True
 
     def _curved(self, goal: Region, name: str) -> Attempts:
         search, deeper = self.search, self.deeper
         slope = derivative(goal.expression, name)
-        search.charge(goal, 15)
+        search.charge(goal, 15, name)
         bends = samples.seen_signs(goal, derivative(slope, name))
         if 1 not in bends:
             limits = tuple(self._needs_limit(goal, name, side) for side in (LOW, HIGH))

@@ -30,7 +30,7 @@ def by_identity(search: Search, goal: Region) -> Step | None:
         return step
     if form and any(atom.op in ("atan", "asin") for atom in form.ring.atoms_of(form.value.top)):
         for multiple in _ANGLE_MULTIPLES:
-            search.charge(goal, 20)
+            search.charge(goal, 20, multiple)
             if step := search.by(algebra.small_angle, goal, multiple):
                 return step
     return None

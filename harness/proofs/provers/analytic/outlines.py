@@ -11,10 +11,17 @@ from harness.proofs.checker import PRECISION, remaining
 from harness.proofs.goal import Goal
 from harness.proofs.provers import algebraic
 from harness.proofs.provers.analytic.search import INAPPLICABLE
-from harness.proofs.provers.analytic.wording import SYMBOLS, factored, range_text, shown
+from harness.proofs.provers.analytic.wording import (
+    SYMBOLS,
+    factored,
+    hypotheses_text,
+    range_text,
+    shown,
+)
 from harness.proofs.rules.analytic import substitutions
 from harness.proofs.rules.analytic.normal_form import normal_form
 from harness.proofs.rules.analytic.regions import INWARD, Region
+from harness.proofs.rules.analytic.signs import is_vacuous
 
 MOST_STEPS = 40
 MOST_LINES = 10
@@ -48,7 +55,7 @@ def outline(goal: Goal, step: Step) -> list[str]:
             writer.tell(goal, step, is_main=True)
         lines = list(dict.fromkeys(writer.lines))
         if 0 < len(lines) <= MOST_LINES and max(map(len, lines)) <= LONGEST_LINE:
-            return lines
+            return lines + ["The ends of the ranges follow by continuity."] * writer.uses_continuity
     *others, last = [text for rule, text in _METHODS.items() if rules[rule]] or ["cases"]
     methods = f"{', '.join(others)} and {last}" if others else last
     pieces = f" on {rules['cut'] + 1} pieces" * bool(rules["cut"])
@@ -71,6 +78,7 @@ def _tidy(goal: Region, step: Step | None = None) -> str:
 class _Writer:
     def __init__(self, goal: Goal) -> None:
         self.lines: list[str] = []
+        self.uses_continuity = False
         self.f = next((name for name in "fghFGH" if name not in goal.variables), "Φ")
 
     def tell(self, goal: Any, step: Step, is_main: bool = False) -> None:
@@ -84,6 +92,7 @@ class _Writer:
         elif step.rule in (*_SILENT, *_CASES):
             for k, pair in enumerate(pairs):
                 self.tell(*pair, is_main=is_main and (step.rule in _CASES or k == len(pairs) - 1))
+            self.uses_continuity |= step.rule == "by_continuity"
         elif change := _change(goal, step):
             self.lines.append(change)
             for each, premise in pairs[-1:] if step.rule == "stretch" else pairs:
@@ -96,7 +105,7 @@ class _Writer:
 
     def _claim(self, goal: Region, step: Step | None = None) -> str:
         text = _tidy(goal, step) if step else shown(goal.expression)
-        return f"{text} {SYMBOLS[goal.sign]} 0{range_text(goal)}"
+        return f"{text} {SYMBOLS[goal.sign]} 0{range_text(goal)}{hypotheses_text(goal)}"
 
     def _line(
         self, goal: Region, step: Step, pairs: list[tuple[Region, Step]], is_main: bool
@@ -104,11 +113,13 @@ class _Writer:
         if step.rule in ("monotone", "concave", "valley"):
             facts = getattr(self, f"_{step.rule}")(goal, pairs, *step.arguments)
             conclusion = f"{self.f} {SYMBOLS[goal.sign]} 0{range_text(goal)}"
-            return f"Let {self.f} = {shown(goal.expression)}. Then {facts}, so {conclusion}."
+            return f"Let {self.f} = {_tidy(goal)}. Then {facts}, so {conclusion}."
         if not (is_main or step.rule not in ("enclose", "cancel", "sign_factors")):
             return ""
         claim = self._claim(goal)
         match step.rule:
+            case "enclose" if is_vacuous(goal):
+                return f"A hypothesis fails{range_text(goal)}."
             case "enclose" | "taylor_form" | "mean_value_form" | "tangent_plane":
                 return f"By {_METHODS[step.rule]}, {claim}."
             case "cancel":
@@ -121,7 +132,7 @@ class _Writer:
                     return f"So {claim}."
                 return f"{shown(goal.expression)} = {self._claim(goal, step)}."
             case "contradict":
-                return f"A hypothesis fails where {self._claim(*pairs[0])}."
+                return f"A hypothesis fails, since {self._claim(*pairs[0])}."
         how = {
             "divide_by": f"Multiplying by {shown(step.arguments[0])} > 0",
             "add_up": f"Adding {shown(step.arguments[0])} ≥ 0",

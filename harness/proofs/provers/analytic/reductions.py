@@ -106,7 +106,7 @@ def _bounds(search: Search, goal: Region, name: str) -> dict[int, tuple[int, Bou
             alone = Region(h.expression, "=", goal.box)
             if search.form(alone) is None:
                 continue
-            search.charge(alone, 6)
+            search.charge(alone, 6, name)
             with suppress(*INAPPLICABLE):
                 a, k, b = substitutions.binomial_form(goal, h.expression, name)
                 if k == 1 and is_evident(goal.about(a, "!=")):
@@ -121,7 +121,7 @@ def diagonals(search: Search, goal: Region) -> Iterator[Reduction]:
     names = sorted(goal.expression.variables)
     for first, second in combinations(names, 2) if len(names) <= _MOST_WITH_DIAGONALS else ():
         gap = variable(first) - variable(second)
-        search.charge(goal, 3)
+        search.charge(goal, 3, gap)
         if not samples.steady_sign(goal, gap):
             on_diagonal = substituted(goal.expression, {first: variable(second)})
             if samples.seen_signs(goal, on_diagonal).isdisjoint({-1, 1}):

@@ -1,6 +1,6 @@
 """The state of one search: its budget, what it has proved, and how it tries a rule."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import lru_cache
 from math import inf
 from typing import Any
@@ -21,6 +21,7 @@ INAPPLICABLE = (Rejected, ArithmeticError, LookupError, ValueError)
 _CALL, _NODE = 0.025, 0.004
 _WEIGHTS = {"taylor_form": 6, "mean_value_form": 6, "monotone": 4, "valley": 8, "concave": 8}
 _WEIGHTS |= {"cut": 0, "forget": 0, "raise_sides": 8, "take_logarithms": 8, "solve_for": 8}
+_REPEAT = 0.25
 _ROUNDS = (25, 80, 250)
 _LEADER_SHARE = 0.6
 
@@ -47,16 +48,21 @@ class Search:
         self.interruptions = 0  # how often a share of the budget ran out
         self.cutoffs = 0  # how often a chain reached its depth
         self.progress = 0.0  # the part of its box that the latest bisection has closed
+        self.done: set[Hashable] = set()
         self.handed_over: set[Region] = set()
         self.forms: dict[Region, Form | None] = {}
         self.left_over: Region | None = None
 
-    def charge(self, goal: Region, weight: float = 1) -> None:
+    def charge(self, goal: Region, weight: float = 1, task: Hashable = None) -> None:
+        """A task that is repeated costs less, since its derivatives and values have been kept."""
         size = _nodes(goal.expression) + sum(_nodes(h.expression) for h in goal.hypotheses)
-        self.budget.spend(_CALL + _NODE * (weight * size + 4 * len(goal.box)))
+        cost = _NODE * (weight * size + 4 * len(goal.box))
+        key = goal, weight, task
+        self.budget.spend(_CALL + (cost * _REPEAT if key in self.done else cost))
+        self.done.add(key)
 
     def goals(self, rule: Callable[..., Any], goal: Region, *arguments: Any) -> list[Region] | None:
-        self.charge(goal, _WEIGHTS.get(rule.__name__, 1))
+        self.charge(goal, _WEIGHTS.get(rule.__name__, 1), (rule, arguments))
         try:
             return rule(goal, *arguments)
         except INAPPLICABLE:

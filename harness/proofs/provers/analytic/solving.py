@@ -26,7 +26,7 @@ def zero(search: Search, goal: Region, name: str) -> Expression | None:
     """A value of one variable, within its span, at which the expression seems to vanish."""
     others = map(variable, sorted(goal.expression.variables - {name}))
     for value in chain((ZERO, ONE), others, _solved(search, goal, name)):
-        search.charge(goal, 3)
+        search.charge(goal, 3, (name, value))
         bounds = (goal.about(c.expression, c.sign) for c in goal.span(name).holds(value))
         if all(map(is_plausible, bounds)) and seems_zero(goal, put(goal.expression, name, value)):
             return value

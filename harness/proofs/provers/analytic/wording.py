@@ -57,8 +57,14 @@ def span_text(span: Span) -> str:
 
 
 def range_text(goal: Region) -> str:
-    spans = [span_text(span) for span in goal.box if span.name in goal.expression.variables]
+    names = frozenset().union(*(c.expression.variables for c in goal.conditions))
+    spans = [span_text(span) for span in goal.box if span.name in names]
     return f" for {', '.join(spans)}" if spans else ""
+
+
+def hypotheses_text(goal: Region) -> str:
+    given = [f"{shown(h.expression)} {SYMBOLS[h.sign]} 0" for h in goal.hypotheses]
+    return f", where {' and '.join(given)}" if given else ""
 
 
 def obstacle(goal: Goal, left_over: Region | None) -> str:
@@ -69,7 +75,10 @@ def obstacle(goal: Goal, left_over: Region | None) -> str:
             return f"only the values of {_UNSUPPORTED.get(node.op, node.name)} are supported here"
     if not goal.variables:
         return "the two sides could be neither told apart nor shown to be the same"
-    spans = [_place(span) for span in left_over.box] if left_over else []
+    box = left_over.box if left_over else ()
+    spans = [
+        _place(span) for span in box if span.name in goal.variables and span.ends != (None, None)
+    ]
     reason = f"no proof was found for {', '.join(spans)}" if spans else "no proof was found"
     has_gamma = any(node.op == "rgamma" for node in nodes)
     return reason + "; the gamma function is only enclosed, never differentiated" * has_gamma
