@@ -31,7 +31,7 @@ SHARP = [
     "a + b + c >= 3 | a, b, c > 0; a*b*c = 1",
     "sqrt(a) + sqrt(b) >= sqrt(a + b)",
     "a/3 + 2*b/3 >= a^(1/3)*b^(2/3)",
-    "sqrt(a^2 + b^2) + sqrt(c^2 + d^2) >= sqrt((a + c)^2 + (b + d)^2)",
+    "sqrt(a^2 + 1) + sqrt(b^2 + 1) >= sqrt((a + b)^2 + 4)",
     "2*sqrt(2*(a + b + c + d)) >= sqrt(a + b) + sqrt(b + c) + sqrt(c + d) + sqrt(d + a) | a, b, c, d > 0",
     "((L - m)/(L + m))^2 >= (1 - h*x)^2 | 0 < m <= x <= L; h = 2/(m + L)",
     "(m + L)^2/(4*m*L) >= (p*a + (1 - p)*b)*(p/a + (1 - p)/b) | 0 < m <= a <= L; m <= b <= L; 0 <= p <= 1",

@@ -4,12 +4,15 @@ from random import Random
 
 from flint import fmpq
 
+from harness.formulas.expression import variable
 from harness.proofs.certificate import Rejected, Step
 from harness.proofs.checker import remaining
+from harness.proofs.goal import Condition, Goal
 from harness.proofs.provers.algebraic import outline
 from harness.proofs.provers.algebraic.moves import metered
 from harness.proofs.provers.attempt import Budget, Exhausted, Witness
 from harness.proofs.rules import algebraic
+from harness.proofs.rules.algebraic.cells import NotExcluded
 from harness.proofs.rules.algebraic.squares import Square
 from tests.proofs.algebraic.goals import false_goal, outcome, random_goal
 from tests.proofs.algebraic.oracle import has_counterexample, has_solution
@@ -106,6 +109,34 @@ def keeps_a_solution(seed):
         accepted.append(random.choice(list(results)))
         cases = results[accepted[-1]]
     return accepted
+
+
+def both_decompositions_agree(seed):
+    """On a cyclic quadratic with a linear term, in the orthant or everywhere."""
+    random = Random(seed)
+    x, y, z = map(variable, "xyz")
+    a, b, c, d = (random.randint(-3, 3) for _ in range(4))
+    terms = ((u + a * v + b) ** 2 + c * u * w + d for u, v, w in ((x, y, z), (y, z, x), (z, x, y)))
+    hypotheses = [Condition(u, ">") for u in (x, y, z) if seed % 2]
+    hypotheses += [Condition(x - 2 * y, ">")] * (seed % 3 == 0)
+    goal = Goal(Condition(sum(terms), ">="), tuple(hypotheses))
+    verdicts = set()
+    for system in remaining(goal, Step("as_polynomials", (range(len(hypotheses)),))):
+        for symmetric in (False, True):
+            try:
+                remaining(
+                    system, Step("open_cells", (range(len(system.constraints)), {}, symmetric))
+                )
+                verdicts.add(True)
+            except NotExcluded:
+                verdicts.add(False)
+    assert len(verdicts) <= 1, seed
+    return list(verdicts)
+
+
+def test_symmetric_coordinates_change_no_verdict():
+    seeds = (seed for seed in range(60) if seed % 3 or seed < 7)
+    assert {v for seed in seeds for v in both_decompositions_agree(seed)} == {True, False}
 
 
 def test_z3_contradicts_no_outcome():

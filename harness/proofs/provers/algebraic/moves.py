@@ -65,7 +65,7 @@ def first(system: System, budget: Budget, ways: Iterable[tuple[Tactic, float]]) 
         allowed[tactic] = share.left
         try:
             return tactic(metered(system, share), share)
-        except Rejected:
+        except (Rejected, ArithmeticError, LookupError, ValueError):
             allowed[tactic] = float("inf")
         except Exhausted:
             continue

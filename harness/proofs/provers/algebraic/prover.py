@@ -1,5 +1,7 @@
 """The prover's way in: from a goal to systems, and from their fate to an outcome."""
 
+from contextlib import suppress
+
 from harness.formulas.expression import Expression, TooLarge
 from harness.proofs.certificate import Rejected, Step
 from harness.proofs.goal import Goal
@@ -30,24 +32,24 @@ def prove(goal: Goal, budget: Budget) -> Step | Witness | Stuck:
     except Solved as solved:
         if varying:
             return Stuck()
-        try:
-            point = original_point(goal, solved)
-            if not (foreign or any(others) or goal.integers) or violates(goal, point):
-                return Witness(point)
-        except (ArithmeticError, ValueError, Rejected):
-            pass
-        is_exact = not (foreign or any(others))
-        reason = (
-            "it fails if the integers are taken as reals"
-            if goal.integers and is_exact
-            else "it needs more than algebra"
-        )
+        return _from_solution(goal, solved, is_exact=not (foreign or any(others)))
     except (Exhausted, TooLarge, RecursionError):
         count = len(goal.variables)
         reason = f"the algebraic methods ran out of work in {count} variable{'s' * (count != 1)}"
-    except (Rejected, ArithmeticError, ValueError):
+    except (Rejected, ArithmeticError, LookupError, ValueError):
         reason = "no algebraic method applies"
     return Stuck("" if varying else reason)
+
+
+def _from_solution(goal: Goal, solved: Solved, *, is_exact: bool) -> Witness | Stuck:
+    """If the systems say less than the goal does, their solution may be no counterexample."""
+    with suppress(ArithmeticError, ValueError, Rejected):
+        point = original_point(goal, solved)
+        if (is_exact and not goal.integers) or violates(goal, point):
+            return Witness(point)
+    if is_exact and goal.integers:
+        return Stuck("it fails if the integers are taken as reals")
+    return Stuck("it needs more than algebra")
 
 
 def _foreign_parts(f: Expression) -> set[Expression]:

@@ -51,6 +51,11 @@ def by_cells(then: Tactic, *, symmetric: bool = False) -> Tactic:
         used = [k for k in order if is_coordinate(system.constraints[k])]
         used = [k for k in used if variables(*system.constraints[k].factors) <= set(system.free)]
         used += [k for k in order[-1:] if system.constraints[k].is_strict and k not in used]
+        planes = [
+            k for k in order if k not in used and cells.is_linear(system, system.constraints[k])
+        ]
+        if len(planes) == 1:  # it costs little, and is most likely needed
+            used += planes
         probes, inside = list(_probes(system)), _inside(system, used)
         while inside is not None:
             try:

@@ -19,6 +19,7 @@ from harness.proofs.provers.algebraic.moves import (
     lossy,
     metered,
     move,
+    radicals,
     size,
 )
 from harness.proofs.provers.algebraic.sampling import by_cells, by_line
@@ -27,11 +28,11 @@ from harness.proofs.provers.algebraic.tangents import by_tangents
 from harness.proofs.provers.attempt import Budget, Exhausted
 from harness.proofs.rules.algebraic import reductions
 from harness.proofs.rules.algebraic.cells import is_linear
-from harness.proofs.rules.algebraic.definitions import Radical, free_variables
+from harness.proofs.rules.algebraic.definitions import free_variables
 from harness.proofs.rules.algebraic.differences import difference_substitution
 from harness.proofs.rules.algebraic.polynomials import Polynomial, variables
 from harness.proofs.rules.algebraic.radicals import raise_to_power
-from harness.proofs.rules.algebraic.signs import ANY, NONNEGATIVE, NONZERO, ZERO
+from harness.proofs.rules.algebraic.signs import NONNEGATIVE, NONPOSITIVE, NONZERO, Signs
 from harness.proofs.rules.algebraic.symmetry import orbit
 from harness.proofs.rules.algebraic.system import System
 
@@ -70,7 +71,7 @@ def _ways(system: System, budget: Budget) -> Ways:
     elif not switches:
         yield by_completing_squares(refute), budget.left
     if switches and (len(system.free) <= 1 or switches[0].total_degree() == 1 or equations(system)):
-        yield move(reductions.by_sign, switches[0], NONNEGATIVE, then=refute), budget.left
+        yield _split(switches[0]), budget.left
     elif change := without_monomial_radicals(system, refute):
         yield change, budget.left
     elif equations(system):
@@ -81,7 +82,7 @@ def _ways(system: System, budget: Budget) -> Ways:
             yield tactic, budget.left * (1 if count == len(options) else 0.7)
     elif switches:
         yield by_cells(refute), budget.left / 3
-        yield move(reductions.by_sign, switches[0], NONNEGATIVE, then=refute), budget.left
+        yield _split(switches[0]), budget.left
     elif all(is_linear(system, system.constraints[k]) for k in inequalities(system)):
         cells = by_cells(refute)
         yield from [(cells, 4 * GLANCE), (by_squares(refute), budget.left), (cells, budget.left)]
@@ -95,16 +96,14 @@ def _ways(system: System, budget: Budget) -> Ways:
 def _by_linear_part(system: System, budget: Budget) -> Step:
     """Many cases of many absolute values are empty."""
     kept = tuple(k for k in inequalities(system) if is_linear(system, system.constraints[k]))
-    require(
-        len(kept) > len(variables(*(system.constraints[k].factors[0] for k in kept))),
-        "it has a solution",
-    )
+    space = variables(*(system.constraints[k].factors[0] for k in kept))
+    require(len(kept) > len(space), "so few are unlikely to conflict")
     return lossy(move(reductions.keep_constraints, kept, then=refute))(system, budget)
 
 
 def _switches(system: System) -> list[Polynomial]:
     """The factors inside absolute values whose signs are not known, innermost first."""
-    roots = (r.exact_root for r in system.definitions if isinstance(r, Radical))
+    roots = (r.exact_root for r in radicals(system))
     factors = (f for pair in roots for _, powers in pair or () for f, n in powers if n % 2)
     return [f for f in factors if system.signs_of_factored((fmpq(1), ((f, 1),))) >= NONZERO]
 
@@ -115,7 +114,7 @@ def _with_signs_of_factors(system: System, budget: Budget) -> Step:
     powers = sorted(system.constraints[order[-1]].powers, key=lambda power: len(power[0]))
     for f in (f for f, n in powers[:-1] if n % 2 and len(f) > 2):
         if system.signs_of(f) >= NONZERO:
-            for signs in (NONNEGATIVE, ANY - NONNEGATIVE | ZERO):
+            for signs in (NONNEGATIVE, NONPOSITIVE):
                 try:
                     return _given_sign(system, budget, f, signs)
                 except _Unsigned:
@@ -127,7 +126,8 @@ class _Unsigned(Exception):
     """A factor has not been shown to keep its sign."""
 
 
-def _given_sign(system: System, budget: Budget, f: Polynomial, signs: frozenset[int]) -> Step:
+def _given_sign(system: System, budget: Budget, f: Polynomial, signs: Signs) -> Step:
+    """The other sign must be ruled out by the small constraints alone."""
     *expected, other = reductions.by_sign(system, f, signs) or [system]
     goal = system.constraints[inequalities(system)[-1]]
     small = size(goal) - max(map(len, goal.factors))
@@ -149,12 +149,12 @@ def _given_sign(system: System, budget: Budget, f: Polynomial, signs: frozenset[
 
 def _methods(system: System, budget: Budget) -> Ways:
     goal = system.constraints[inequalities(system)[-1]]
-    radicals = variables(*goal.factors) & system.defined
+    roots = variables(*goal.factors) & system.defined
     cells = [by_cells(refute)]
     if _is_symmetric(system):
         cells.append(by_cells(refute, symmetric=True))
     yield _by_differences, GLANCE
-    powers = [move(raise_to_power, inequalities(system)[-1], v, then=refute) for v in radicals]
+    powers = [move(raise_to_power, inequalities(system)[-1], v, then=refute) for v in roots]
     if len(powers) == 1 and size(goal) <= SHORT:
         yield powers[0], GLANCE
     yield from ((tactic, 2 * GLANCE) for tactic in cells)
@@ -162,24 +162,23 @@ def _methods(system: System, budget: Budget) -> Ways:
         yield powers[0], budget.left / 2
     yield _by_differences, budget.left / 20
     yield from ((tactic, budget.left / 6) for tactic in cells[::-1])
-    if radicals:
+    if roots:
         yield by_tangents(refute), budget.left / 2
     yield by_squares(refute), budget.left / 2
     yield _by_differences, budget.left / 3
     yield from ((tactic, budget.left) for tactic in cells[::-1])
     if unsigned := [v for v in system.free if system.variable_signs[v] >= NONZERO]:
-        yield (
-            move(reductions.by_sign, system.ring.gen(unsigned[0]), NONNEGATIVE, then=refute),
-            budget.left,
-        )
+        yield _split(system.ring.gen(unsigned[0])), budget.left
+
+
+def _split(p: Polynomial) -> Tactic:
+    return move(reductions.by_sign, p, NONNEGATIVE, then=refute)
 
 
 def _by_differences(system: System, budget: Budget) -> Step:
     position = inequalities(system)[-1]
-    require(
-        variables(*system.constraints[position].factors).isdisjoint(system.defined),
-        "it has radicals",
-    )
+    used = variables(*system.constraints[position].factors)
+    require(used.isdisjoint(system.defined), "it has radicals")
     return move(difference_substitution, position, DEPTH, then=None)(system, budget)
 
 
@@ -189,8 +188,6 @@ def _is_symmetric(system: System) -> bool:
     space = sorted(free_variables(system.definitions, *goal.factors))
     if len(space) not in (3, 4):
         return False
-    shown = [r.top for r in system.definitions if isinstance(r, Radical)] + [
-        max(goal.factors, key=len)
-    ]
+    shown = [max(goal.factors, key=len), *(r.top for r in radicals(system))]
     shown = [p for p in shown if variables(p).isdisjoint(system.defined)]
     return all(q in shown or -q in shown for p in shown for q in orbit(p, space))

@@ -1,13 +1,13 @@
 """From a solution of a reduced system back to a point of the goal."""
 
-from flint import arb, ctx, fmpq
+from flint import ctx, fmpq
 
 from harness.formulas import balls
-from harness.formulas.roots import RealRoot, simplest_between
+from harness.formulas.roots import simplest_between
 from harness.proofs.goal import ALLOWED, Goal
 from harness.proofs.provers.algebraic.moves import Solved
 from harness.proofs.rules.algebraic.points import Point
-from harness.proofs.rules.algebraic.polynomials import unmetered
+from harness.proofs.rules.algebraic.polynomials import Polynomial, unmetered
 
 BITS = 160
 
@@ -15,19 +15,9 @@ BITS = 160
 def original_point(goal: Goal, solved: Solved) -> dict[str, fmpq]:
     """Exact where the coordinates are rational, and otherwise close."""
     system, gens = solved.system, solved.system.ring.gens()
-    coordinates: dict[int, fmpq | RealRoot] = dict.fromkeys(
-        set(range(len(gens))) - system.defined, fmpq(1)
-    )
-    point = Point(coordinates | dict(solved.coordinates), system.definitions, unmetered)
-    with ctx.workprec(2 * BITS):
-        values = [
-            point.rationals[v]
-            if v in point.rationals
-            else _rational(point.ball(x))
-            if point.sign(x)
-            else fmpq(0)
-            for v, x in enumerate(gens)
-        ]
+    unused = dict.fromkeys(set(range(len(gens))) - system.defined, fmpq(1))
+    point = Point({**unused, **solved.coordinates}, system.definitions, unmetered)
+    values = [point.rationals.get(v) or _approximation(point, x) for v, x in enumerate(gens)]
     for ratios in reversed(system.history):
         before = values.copy()
         for v, (top, bottom) in ratios.items():
@@ -36,8 +26,11 @@ def original_point(goal: Goal, solved: Solved) -> dict[str, fmpq]:
     return {name: _tidy(x) for name, x in zip(goal.variables, values, strict=False)}
 
 
-def _rational(x: arb) -> fmpq:
-    mantissa, exponent = x.mid().man_exp()
+def _approximation(point: Point, x: Polynomial) -> fmpq:
+    if not point.sign(x):
+        return fmpq(0)
+    with ctx.workprec(2 * BITS):
+        mantissa, exponent = point.ball(x).mid().man_exp()
     return _tidy(mantissa * fmpq(2) ** exponent, 3 * BITS // 2)
 
 

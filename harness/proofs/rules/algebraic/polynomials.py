@@ -132,7 +132,7 @@ def factored(p: Polynomial, spend: Meter) -> Factored:
 
 def factoring_cost(p: Polynomial) -> float:
     *_, second, highest = sorted([0, 0, *map(int, p.degrees())]) if len(p) > 1 else (0, 0)
-    return 0.03 + len(p) * words(p) ** 0.7 / 150 + (highest / 60) ** 2.5 + (second / 16) ** 2.5
+    return 0.03 + len(p) * words(p) ** 0.7 / 150 + (highest / 60) ** 2.5 + (second / 10) ** 2.5
 
 
 def resultant(p: Polynomial, q: Polynomial, v: int, spend: Meter) -> Polynomial:

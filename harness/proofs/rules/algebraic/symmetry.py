@@ -78,7 +78,7 @@ def _in_elementary(p: Polynomial, space: Sequence[int], spend: Meter) -> Polynom
         leading = [int(p.monomial(0)[v]) for v in space]
         steps = [a - b for a, b in zip(leading, [*leading[1:], 0], strict=True)]
         require(min(steps) >= 0 and sum(leading) == sum(p.monomial(0)), "it is not symmetric")
-        spend(0.03 + len(p) / 3000)
+        spend(0.03 + len(p) / 3000 + len(p) ** 1.5 / 60_000)
         c = p.coefficient(0)
         result += c * prod(x**n for x, n in zip(gens, steps, strict=True))
         p = p - c * prod(e**n for e, n in zip(elementary, steps, strict=True))
