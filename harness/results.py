@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeVar
 import msgspec
 
 FORMAT = 1
+MOST_LEVELS = 300
 
 Item = TypeVar("Item")
 Key = TypeVar("Key", bound=Hashable)
@@ -238,7 +239,8 @@ def read_results(path: Path) -> VerifyRun | BenchRun:
         if header.rows:
             return msgspec.json.decode(content, type=BenchRun)
         run = msgspec.json.decode(content, type=VerifyRun)
-        _encodable(msgspec.to_builtins(run))  # it must not be too deep to write again
+        if depth(msgspec.to_builtins(run)) > MOST_LEVELS:  # or it could not be passed on
+            raise RecursionError
         return run
     except OSError as error:
         raise ResultFileError(f"cannot read {path}: {error.strerror}") from error
@@ -246,6 +248,11 @@ def read_results(path: Path) -> VerifyRun | BenchRun:
         raise ResultFileError(f"{path} is damaged: it is nested too deeply") from None
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
         raise ResultFileError(f"{path} is damaged or is not a result file: {error}") from error
+
+
+def depth(item: Any) -> int:
+    inside = item.values() if isinstance(item, dict) else item
+    return 1 + max(map(depth, inside), default=0) if isinstance(item, dict | list | tuple) else 0
 
 
 def encode_results(run: VerifyRun | BenchRun) -> str:

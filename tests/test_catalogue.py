@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from harness import verify
 from harness.report.typesetting import typesetting_faults
 from harness.runner.loading import load
 from harness.runner.sources import bundled_sources
@@ -62,9 +63,9 @@ def test_no_claim_rests_on_itself(claims):
 
 @pytest.mark.parametrize("id", HEADLINE)
 def test_a_headline_claim_has_a_sympy_check_and_a_randomized_one(claims, id):
-    kinds = {check.kind for check in claims[id].checks.values()}
-    assert "for_all" in kinds and len(kinds) > 1
-    assert "sympy" in SOURCES[id].path.read_text("utf-8")
+    checks = verify(claims[id], profile="quick").checks
+    assert any(check.kind == "for_all" and check.scope == "sampled" for check in checks)
+    assert any(check.proof and check.evidence == "exact" for check in checks)
 
 
 @pytest.mark.parametrize("id", SOURCES)

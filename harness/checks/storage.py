@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from harness.checks.calling import Case, Draws
 from harness.checks.check import Check
 from harness.checks.codec import Unstorable, decode, encode
+from harness.results import MOST_LEVELS, depth
 from harness.search.sampling import walk
 
 _WITNESS = "symbols at"  # no parameter can have this name
@@ -23,9 +24,9 @@ def store(check: Check, case: Case) -> dict[str, Any] | None:
         if any(isinstance(value, str) for value in (case.witness or {}).values()):
             raise Unstorable  # only its first digits are known
         stored |= {_WITNESS: encode(dict(case.witness))} if case.witness else {}
-    except Unstorable:
+    except (Unstorable, RecursionError):
         return None
-    return stored | {"rng": case.seed}
+    return stored | {"rng": case.seed} if depth(stored) < MOST_LEVELS // 2 else None
 
 
 def restore(check: Check, stored: Mapping[str, Any]) -> Case:

@@ -48,22 +48,26 @@ def decide(
         read = read_statement(statement, given)
         if plot and not 1 <= (count := len(read.variables) - bool(best)) <= 2:
             raise ValueError(f"--plot draws one or two variables, and this statement has {count}")
-        if not as_json:
-            click.echo(f"read: {read}")
         if best:
-            from harness.statements.best import best_in
+            from harness.statements.best import best_in, unknown_in
 
-            found = best_in(read, best, seed, scale)
+            best = unknown_in(read, best)
     except ValueError as problem:
         raise options.Refusal(str(problem)) from None
 
+    if not as_json:
+        click.echo(f"read: {read}")
     if best:
+        found = best_in(read, best, seed, scale)
         record = _show_best(found, as_json)
         value = found.fails_at if found.holds_at is None else found.holds_at
         read = read if value is None else read.at(found.name, value)
     else:
         record = decide_statement(read, seed, scale)
-        click.echo(json.dumps(_plain(record))) if as_json else _show(record)
+        if as_json:
+            click.echo(json.dumps(_plain(record)))
+        else:
+            _show(record)
     if plot and record:
         from harness.statements.plot import plot_statement
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import TypeAlias
 from weakref import WeakValueDictionary
 
@@ -28,7 +29,8 @@ class TooLarge(ValueError):
     """An expression, or the work on it, is past a limit."""
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+# Not frozen, which would double the time to make one. Nothing changes it.
+@dataclass(eq=False, repr=False, slots=True, weakref_slot=True)
 class Expression:
     """A primitive applied to arguments. It is a real function, which may be undefined in places.
 
@@ -58,21 +60,12 @@ class Expression:
     size: int
     depth: int
     switches: bool
+    rational: fmpq | None = None  # the value, if this is a rational constant
+    integer: int | None = None
 
     @property
     def varies(self) -> bool:
         return bool(self.variables)
-
-    @property
-    def rational(self) -> fmpq | None:
-        """The value, if this is a rational constant."""
-        return self.polynomial[0] if self.op == "polynomial" and not self.variables else None
-
-    @property
-    def integer(self) -> int | None:
-        """The value, if this is an integer constant."""
-        value = self.rational
-        return int(value.p) if value is not None and value.q == 1 else None
 
     def with_args(self, args: Sequence[Expression]) -> Expression:
         return self if tuple(args) == self.args else apply(self.op, *args, name=self.name)
@@ -111,6 +104,7 @@ class Expression:
 
 
 _NO_POLYNOMIAL = fmpq_poly()
+_NO_VARIABLES: frozenset[str] = frozenset()
 _interned: WeakValueDictionary[object, Expression] = WeakValueDictionary()
 
 
@@ -120,29 +114,32 @@ def _node(
     key = op, args, name, None if value is None else str(value)
     if known := _interned.get(key):
         return known
-    scopes = [arg.variables for arg in args]
-    if op in BINDERS:
-        scopes[0] -= {name}
-    elif op == "polynomial" and name:
-        scopes = [frozenset([name])]
-    size = 1 + sum(arg.size for arg in args)
-    depth = 1 + max((arg.depth for arg in args), default=0)
-    if size > MAX_SIZE or depth > MAX_DEPTH:
+    variables, size, depth, switches = _NO_VARIABLES, 1, 0, op in SWITCHES
+    for arg in args:
+        is_bound = size == 1 and op in BINDERS
+        variables |= arg.variables - {name} if is_bound else arg.variables
+        size, depth, switches = size + arg.size, max(depth, arg.depth), switches or arg.switches
+    if size > MAX_SIZE or depth >= MAX_DEPTH:
         raise TooLarge(
             f"the expression is past the limit of {MAX_SIZE} operations, {MAX_DEPTH} deep"
         )
-    switches = op in SWITCHES or any(arg.switches for arg in args)
     value = _NO_POLYNOMIAL if value is None else value
-    node = Expression(op, args, name, value, frozenset().union(*scopes), size, depth, switches)
-    _interned[key] = node
+    node = _interned[key] = Expression(op, args, name, value, variables, size, depth + 1, switches)
     return node
 
 
 def polynomial(value: fmpq_poly, name: str = "x") -> Expression:
     """A leaf that holds a rational polynomial in the variable `name`."""
-    return _node("polynomial", name=name if value.degree() > 0 else "", value=value)
+    if value.degree() < 1:
+        return number(value[0])
+    key = name, *map(int, value.numer().coeffs()), int(value.denom())
+    if not (leaf := _interned.get(key)):
+        leaf = Expression("polynomial", (), name, value, frozenset([name]), 1, 1, False)
+        _interned[key] = leaf
+    return leaf
 
 
+@lru_cache(maxsize=256)
 def variable(name: str) -> Expression:
     return polynomial(fmpq_poly([0, 1]), name)
 
@@ -151,8 +148,19 @@ def number(value: Operand) -> Expression:
     """An exact constant. An expression passes through."""
     if isinstance(value, Expression):
         return value
-    exact = fmpq(value) if isinstance(value, fmpq | fmpz) else fmpq(*value.as_integer_ratio())
-    return polynomial(fmpq_poly([exact]))
+    if isinstance(value, fmpq | fmpz):
+        return _constant(int(value.numerator), int(value.denominator))
+    return _constant(*value.as_integer_ratio())
+
+
+@lru_cache(maxsize=1024)
+def _constant(p: int, q: int) -> Expression:
+    if not (leaf := _interned.get((p, q))):
+        value = fmpq(p, q)
+        leaf = Expression("polynomial", (), "", fmpq_poly([value]), _NO_VARIABLES, 1, 1, False)
+        leaf.rational, leaf.integer = value, p if q == 1 else None
+        _interned[p, q] = leaf
+    return leaf
 
 
 def root(value: fmpq_poly, index: int) -> Expression:
@@ -179,9 +187,9 @@ def fold(op: str, first: Expression, second: Expression, *, expand: bool) -> Exp
 
     Products of sums are left alone unless `expand`, since floats and intervals suffer from that.
     """
-    if not first.op == second.op == "polynomial" or len(first.variables | second.variables) > 1:
-        return None
     p, q, name = first.polynomial, second.polynomial, first.name or second.name
+    if not first.op == second.op == "polynomial" or second.name not in ("", name):
+        return None
     if op == "add":
         return polynomial(p + q, name)
     if op == "mul" and (expand or _is_monomial(p) or _is_monomial(q)):
@@ -195,7 +203,7 @@ def fold(op: str, first: Expression, second: Expression, *, expand: bool) -> Exp
 
 
 def _is_monomial(p: fmpq_poly) -> bool:
-    return not any(p.coeffs()[:-1])
+    return p.degree() < 1 or not any(p.coeffs()[:-1])
 
 
 def _is_small(base: fmpq_poly, power: int) -> bool:

@@ -1,6 +1,7 @@
 """The values of an expression at many points at once, in floats: good for search, not for verdicts."""
 
 from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -49,7 +50,7 @@ class Batch:
 
     def __init__(self, points: Mapping[str, Any], noise: np.random.Generator | None = None) -> None:
         self.points, self.noise = points, noise
-        self.shape = np.broadcast_shapes(*map(np.shape, points.values()))
+        self.shape = np.broadcast_shapes(*{np.shape(x) for x in points.values()})
         self.known: dict[Expression, Any] = {}
 
     def __call__(self, f: Expression) -> np.ndarray:
@@ -60,15 +61,16 @@ class Batch:
         if f not in self.known:
             result = self._computed(f)
             if self.noise and f.op not in ("floor", "where") and f.integer is None:
-                result = result * (1 + _NOISE * self.noise.choice([-1, 1], self.shape))
+                result = result * (1 + _NOISE * np.sign(self.noise.random(self.shape) - 0.5))
             self.known[f] = result
         return self.known[f]
 
     def _computed(self, f: Expression) -> Any:
         if f.op == "polynomial":
-            total, *lower = map(_nearest, f.polynomial.coeffs()[::-1] or [0])
+            total, *lower = _coefficients(f)
             for coefficient in lower:
-                total = total * self.points[f.name] + coefficient
+                total = total * self.points[f.name]
+                total = total + coefficient if coefficient else total
             return total
         if f.op in _PRIMITIVES:
             return _PRIMITIVES[f.op](*map(self._of, f.args))
@@ -88,6 +90,11 @@ class Batch:
         terms = Batch({**inner, f.name: k}, self.noise)._of(f.args[0])
         total = getattr(np, f.op)(np.where(k <= high, terms, f.op == "prod"), axis=-1)
         return np.where(valid[..., 0], total, np.nan)
+
+
+@lru_cache(maxsize=1024)
+def _coefficients(f: Expression) -> list[np.float64]:
+    return [_nearest(c) for c in f.polynomial.coeffs()[::-1] or [0]]
 
 
 def _nearest(x: Any) -> np.float64:

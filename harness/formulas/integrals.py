@@ -10,6 +10,7 @@ from harness.formulas.series import taylor
 
 _ORDER = 16
 _BITS = 64  # aimed for, whatever the precision
+_POLE_BITS = 24  # a cell this narrow on which f has no bound ends the attempt
 _MOST_CELLS = 1500
 
 
@@ -47,8 +48,11 @@ def enclose_integral(
             part = integral(cell)
             if part.is_finite() and part.rad() <= (abs(total) + abs(part)).upper() / 2**_BITS:
                 total += part
+            elif not part.is_finite() and cell.high - cell.low < (high - low) / 2**_POLE_BITS:
+                return part
             else:
-                pending += cell.halves
+                place = len(pending) if part.is_finite() else 0  # so that a pole shows soon
+                pending[place:place] = cell.halves
             if not pending:
                 break
         return sum(map(integral, pending), total)

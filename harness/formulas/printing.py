@@ -1,6 +1,7 @@
 """A formula as plain text, Unicode or LaTeX. Reading any of them gives the same formula back."""
 
 from fractions import Fraction
+from functools import lru_cache
 from typing import Literal
 
 from flint import fmpq
@@ -126,6 +127,7 @@ class _Printer:
         return "^" + (self.bracketed("1") if term == whole(1) else self.text(term, _ATOM))
 
 
+@lru_cache(maxsize=512)
 def as_term(f: Expression) -> Term:
     """The expression as a person would write it."""
     match f.op:
@@ -176,7 +178,10 @@ def _factors(f: Expression) -> tuple[fmpq, _Factors]:
 
 
 def _signed(coefficient: fmpq, factors: _Factors) -> Term:
-    above, below = ([exact(Fraction(int(n)))] for n in (abs(coefficient.p), coefficient.q))
+    above, below = (
+        [whole(int(n)) if n < 10**6 else exact(Fraction(int(n)))]
+        for n in (abs(coefficient.p), coefficient.q)
+    )
     for base, power in factors:
         if isinstance(power, Expression):
             above.append(Term("^", (base, as_term(power))))

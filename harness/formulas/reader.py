@@ -7,7 +7,6 @@ it refuses what has two readings, which a grammar for a parser generator cannot 
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from inspect import signature
 
 from harness.formulas.names import refuse_unknown_names
@@ -227,7 +226,7 @@ class Reader:
         r"""A macro's argument, which without braces is one character: \frac12."""
         if self.next.kind == "number" and self.next.text[1:2].isdigit():
             token = self.take()
-            self.tokens.appendleft(replace(token, text=token.text[1:], place=token.place + 1))
+            self.tokens.appendleft(token._replace(text=token.text[1:], place=token.place + 1))
             return Term("number", text=token.text[0])
         with self.deeper():
             return self.atom()

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 from flint import fmpz
@@ -43,7 +44,12 @@ class Term:
     args: tuple[Term, ...] = ()
     text: str = ""
 
-    @property
+    @cached_property
+    def expression(self) -> Expression:
+        """Decimals are exact, and a condition is 1 where it holds and 0 elsewhere."""
+        return _meaning(self, [arg.expression for arg in self.args])
+
+    @cached_property
     def variables(self) -> frozenset[str]:
         """The free ones."""
         if self.op == "variable":
@@ -74,6 +80,7 @@ class Term:
             yield from arg.parts()
 
 
+@lru_cache(maxsize=128)
 def whole(n: int) -> Term:
     return Term("number", text=str(fmpz(n))) if n >= 0 else Term("-", (whole(-n),))
 
@@ -99,9 +106,16 @@ def compared(left: Term, sign: str, right: Term) -> Term:
     return Term("chain", (left, right), sign)
 
 
-def meaning(term: Term, largest_power: int | None = MAX_POWER) -> Expression:
-    """Decimals are exact, and a condition is 1 where it holds and 0 elsewhere."""
-    args = [meaning(arg, largest_power) for arg in term.args]
+def within_limits(term: Term) -> Expression:
+    """The meaning of what a user typed, unless that is too large to work with."""
+    for part in term.parts():
+        is_power = part.op in ("^", "pow") and part.expression.op == "power"
+        if is_power and _is_above(part.args[1].expression, MAX_POWER):
+            raise TooLarge(f"an exponent is above the limit of {MAX_POWER}")
+    return term.expression
+
+
+def _meaning(term: Term, args: list[Expression]) -> Expression:
     match term.op:
         case "number":
             return number(Fraction(term.text))
@@ -118,10 +132,7 @@ def meaning(term: Term, largest_power: int | None = MAX_POWER) -> Expression:
         case "/":
             return args[0] / args[1]
         case "^":
-            power = args[0] ** args[1]
-            if largest_power and power.op == "power" and _is_above(args[1], largest_power):
-                raise TooLarge(f"an exponent is above the limit of {MAX_POWER}")
-            return power
+            return args[0] ** args[1]
         case "chain":
             links = zip(term.text.split(), pairwise(args), strict=True)
             return vocabulary.all_of(*(vocabulary.COMPARISONS[sign](*s) for sign, s in links))

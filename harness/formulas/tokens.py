@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
 
 from harness.formulas.vocabulary import USUAL_NAMES
 
@@ -79,14 +78,14 @@ _TOKEN = re.compile(
     r"|\\(?P<macro>[a-zA-Z]+|[{}])|(?P<word>[a-zA-Z][a-zA-Z0-9_]*|[Α-Ωα-ω][0-9]*(?:_[0-9]+)?)"
     r"|\*\*|[<>=!]=|=>|\.\.\.|\S"
 )
+_BRACKET = re.compile(r"\s{0,20}(\\left|\\big\w?)?\s{0,20}\(")
 
 
 class ReadingError(ValueError):
     """Text that is no formula, or has two readings."""
 
 
-@dataclass(frozen=True)
-class Token:
+class Token(NamedTuple):
     kind: Literal["number", "variable", "constant", "function", "sign"]
     text: str
     source: str
@@ -115,8 +114,10 @@ def tokens(source: str) -> list[Token]:
     return [*found, Token("sign", "", source, len(source))]
 
 
-def _flattened(source: str) -> tuple[str, list[int]]:
+def _flattened(source: str) -> tuple[str, Sequence[int]]:
     """Without raised, lowered and styled characters, and with the place that each came from."""
+    if source.isascii():
+        return source, range(len(source))
     pieces, level = [], ""
     for place, character in enumerate(source):
         style = unicodedata.decomposition(character).partition(" ")[0]
@@ -132,33 +133,33 @@ def _flattened(source: str) -> tuple[str, list[int]]:
     return "".join(c for c, _ in pieces), [place for _, place in pieces]
 
 
-def _scan(text: str, places: list[int], source: str) -> Iterator[Token]:
+def _scan(text: str, places: Sequence[int], source: str) -> Iterator[Token]:
     is_joined = False
     for match in _TOKEN.finditer(text):
         token = Token("sign", match[0], source, places[match.start()], is_joined=is_joined)
         is_joined = not match["layout"]
-        has_bracket = bool(re.match(r"\s*(\\left|\\big\w*)?\s*\(", text[match.end() :][:20]))
+        has_bracket = bool(_BRACKET.match(text, match.end()))
         if match["number"]:
             if len(match[0]) + abs(float(match["exponent"] or 0)) > MAX_DECIMAL_PLACES:
                 raise token.error(f"a number is past the limit of {MAX_DECIMAL_PLACES} places")
-            yield replace(token, kind="number")
+            yield token._replace(kind="number")
         elif match["text"] is not None:
             after = "(" * has_bracket
             inner = _scan(match["text"] + after, places[match.start("text") :], source)
             yield from list(inner)[: -1 if after else None]
         elif match["macro"]:
-            yield _macro(replace(token, text=match["macro"], is_macro=True), has_bracket)
+            yield _macro(token._replace(text=match["macro"], is_macro=True), has_bracket)
         elif match["word"]:
             yield from _word(token, has_bracket)
         elif match[0] == "√":
-            yield replace(token, kind="function", text="sqrt")
+            yield token._replace(kind="function", text="sqrt")
         elif not match["layout"] and not match[0][1:].strip().rstrip("*").isalpha():  # not a font
             yield _sign(token)
 
 
 def _sign(token: Token) -> Token:
     text = _SIGNS.get(token.text, token.text)
-    return replace(token, text=text, kind="function" if text in ("sum", "prod") else "sign")
+    return token._replace(text=text, kind="function" if text in ("sum", "prod") else "sign")
 
 
 def _macro(token: Token, has_bracket: bool) -> Token:
@@ -168,18 +169,18 @@ def _macro(token: Token, has_bracket: bool) -> Token:
     if name in _SIGNS or name == "in":
         return _sign(token)
     if name in _FUNCTIONS:
-        return replace(token, kind="function", text=_FUNCTIONS[name])
+        return token._replace(kind="function", text=_FUNCTIONS[name])
     if name in ("{", "}"):
-        return replace(token, text="(" if name == "{" else ")")
+        return token._replace(text="(" if name == "{" else ")")
     raise token.error(f"unknown macro \\{token.text[:40]}")
 
 
 def _letter(token: Token, letter: str, has_bracket: bool) -> Token:
     if has_bracket and letter in ("Γ", "Φ"):
-        return replace(token, kind="function", text="gamma" if letter == "Γ" else "normcdf")
+        return token._replace(kind="function", text="gamma" if letter == "Γ" else "normcdf")
     if letter in ("e", "π"):
-        return replace(token, kind="constant", text="e" if letter == "e" else "pi")
-    return replace(token, kind="variable", text=letter)
+        return token._replace(kind="constant", text="e" if letter == "e" else "pi")
+    return token._replace(kind="variable", text=letter)
 
 
 def _word(token: Token, has_bracket: bool) -> Iterator[Token]:
@@ -187,13 +188,13 @@ def _word(token: Token, has_bracket: bool) -> Iterator[Token]:
     name = word.lower().replace("_", "")
     if name in _FUNCTIONS and (has_bracket or name not in _ONLY_WITH_BRACKETS) and word[-1] != "_":
         is_infix = word in KEYWORDS  # as in `a and (b or c)`
-        yield replace(token, kind="sign" if is_infix else "function", text=_FUNCTIONS[name])
+        yield token._replace(kind="sign" if is_infix else "function", text=_FUNCTIONS[name])
     elif name in ("true", "false"):
-        yield replace(token, kind="constant", text=name)
+        yield token._replace(kind="constant", text=name)
     elif word in KEYWORDS | ADJECTIVES:
         yield token
     elif _SIGNS.get(name) in _SPOKEN or word == "where":
-        yield replace(token, text=_SIGNS.get(name, "for"))
+        yield token._replace(text=_SIGNS.get(name, "for"))
     else:
         yield from _run(token, has_bracket)
 
@@ -202,19 +203,19 @@ def _run(token: Token, has_bracket: bool) -> Iterator[Token]:
     """A word such as `ab`, `xsinx` or `x_1y_2` as its names."""
     word = rest = token.text
     while rest:
-        here = replace(token, place=token.place + len(word) - len(rest), word=word)
-        here = replace(here, is_joined=token.is_joined or rest != word)
+        here = token._replace(place=token.place + len(word) - len(rest), word=word)
+        here = here._replace(is_joined=token.is_joined or rest != word)
         if not rest[0].isalpha():
             name = re.match(r"_|[0-9]+", rest)[0]  # type: ignore[index]
-            yield replace(here, kind="sign" if name == "_" else "number", text=name)
+            yield here._replace(kind="sign" if name == "_" else "number", text=name)
         else:
             stem = re.match(r"[^\W\d_]+", rest)[0]  # type: ignore[index]
             known = (prefix for prefix in _PREFIXES if rest.startswith(prefix))
             name = stem if stem in _LETTERS else next(known, rest[0])
             if name in _FUNCTIONS and name not in _LETTERS:
-                yield replace(here, kind="function", text=_FUNCTIONS[name])
+                yield here._replace(kind="function", text=_FUNCTIONS[name])
             else:
                 yield _letter(here, _LETTERS.get(name, name), has_bracket and name == rest)
                 if rest[len(name) :][:1].isdigit():
-                    yield replace(here, text="_")
+                    yield here._replace(text="_")
         rest = rest[len(name) :]

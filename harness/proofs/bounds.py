@@ -1,6 +1,7 @@
 """The range of each variable, as far as a goal's hypotheses state it outright."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from flint import arb, ctx
@@ -55,6 +56,7 @@ def bounds(goal: Goal) -> dict[str, Bounds]:
     }
 
 
+@lru_cache(maxsize=256)
 def as_bound(condition: Condition) -> tuple[str, int, End] | None:
     """For ax + b ≥ 0: the variable, the sign of a, and the end −b/a."""
     if condition.sign == "!=" or (found := threshold(condition.expression)) is None:

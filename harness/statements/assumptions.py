@@ -6,7 +6,7 @@ from flint import arb, ctx
 
 from harness.formulas.printing import printed
 from harness.formulas.ranges import INFINITY, Interval, NotRealError, around, value_range
-from harness.formulas.terms import RANGED, Term, compared, meaning, whole
+from harness.formulas.terms import RANGED, Term, compared, whole
 from harness.proofs.bounds import Bounds, bounds
 from harness.proofs.goal import Condition
 from harness.proofs.rules.definedness import is_whole
@@ -58,7 +58,7 @@ def _needs(term: Term, statement: Statement) -> Iterator[Term]:
         pole = _ZERO if term.op == "gamma" else whole(-1)
         yield Term("or", (compared(u, ">", pole), compared(u, "!=", Term("floor", (u,)))))
     elif term.op in ("^", "pow"):
-        exponent = meaning(v)
+        exponent = v.expression
         if not is_whole(exponent, statement.integers):
             yield compared(u, ">" if (exponent.rational or 0) < 0 else ">=", _ZERO)
         elif (exponent.rational or 0) < 0:

@@ -110,12 +110,17 @@ def best_constant(
     return best_in(read_statement(statement, given), name, seed, Effort(profile, seed).scale)
 
 
-def best_in(statement: Statement, name: str, seed: int, effort: float) -> BestConstant:
+def unknown_in(statement: Statement, name: str) -> str:
+    """The name as the statement has it, such as δ for `delta`."""
     unknown = read(name)
     if unknown.op != "variable" or unknown.text not in statement.variables:
         raise ValueError(f"{name!r} is not among the variables: {', '.join(statement.variables)}")
+    return unknown.text
+
+
+def best_in(statement: Statement, name: str, seed: int, effort: float) -> BestConstant:
     with np.errstate(all="ignore"):
-        return _Hunt(statement, unknown.text, seed, effort).best()
+        return _Hunt(statement, unknown_in(statement, name), seed, effort).best()
 
 
 class _Hunt:

@@ -13,7 +13,7 @@ from harness.formulas.balls import PRECISIONS, Undefined, Value, sign_of, value
 from harness.formulas.expression import ZERO
 from harness.formulas.printing import printed
 from harness.formulas.reader import read
-from harness.formulas.terms import Term, compared, meaning
+from harness.formulas.terms import Term, compared
 from harness.profiles import Effort
 from harness.proofs.bounds import bounds
 from harness.proofs.certificate import Step
@@ -33,13 +33,13 @@ from harness.statements.assumptions import assumptions
 from harness.statements.numerals import read_number, shown, written
 from harness.statements.reading import read_statement
 from harness.statements.resolving import QUICK_PROOF, Resolution, resolve
-from harness.statements.searching import Search
+from harness.statements.searching import Search, on_zero
 from harness.statements.statement import Statement
 from harness.statements.witnesses import Exact
 
 MOST_HYPOTHESES_DROPPED = 24
 _SYMBOLS = {"<=": "≤", ">=": "≥", "!=": "≠"}
-_POINTS_WITHOUT, _GENERATIONS_WITHOUT = 96, 4  # of the search that drops one hypothesis
+_POINTS_WITHOUT = 192  # of the search that drops one hypothesis
 
 
 class Decision(CheckResult, frozen=True, kw_only=True):
@@ -106,12 +106,13 @@ def decide_at(statement: Statement, stored: Mapping[str, str]) -> CheckResult:
     """The verdict at one stored counterexample."""
     point = {name: read_number(stored[name]) for name in statement.variables}
     for comparison, goal in zip(statement.comparisons, statement.goals, strict=True):
-        exact = Search(goal, 0).exact
-        with np.errstate(all="ignore"):
-            there = exact.on_equations({name: point[name] for name in goal.variables})
-        truth = "outside" if there is None else exact.truth(there)
-        if truth == "fails" and there is not None:
-            return refuted(statement, comparison, there)
+        for variant in (on_zero(goal), goal):
+            exact = Search(variant, 0).exact
+            with np.errstate(all="ignore"):
+                there = exact.on_equations({name: point[name] for name in goal.variables})
+            truth = "outside" if there is None else exact.truth(there)
+            if truth == "fails" and there is not None:
+                return refuted(statement, comparison, there)
         if truth != "holds":
             reasons = {
                 "outside": "it does not meet the hypotheses",
@@ -239,7 +240,9 @@ def _failure(statement: Statement, seed: int) -> dict[str, str] | None:
     for goal in statement.goals:
         search = Search(goal, seed)
         point = search.spread(_POINTS_WITHOUT)
-        if (point := search.descend(_GENERATIONS_WITHOUT) if point is None else point) is not None:
+        if (
+            point := search.descend(min(len(goal.variables) - 1, 3)) if point is None else point
+        ) is not None:
             return _case(_completed(statement, point))
     return None
 
@@ -282,7 +285,7 @@ def sides_at(term: Term, point: Mapping) -> tuple[Value, Value]:
     for precision in PRECISIONS:
         with ctx.workprec(precision):
             try:
-                left, right = (value(meaning(side), point) for side in term.args)
+                left, right = (value(side.expression, point) for side in term.args)
             except Undefined:
                 return arb.nan(), arb.nan()
             gap = left - right

@@ -1,6 +1,6 @@
 """Exact points that floats cannot reach: huge, tiny, or a hair's breadth from an end or a tie."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from flint import fmpq
 
@@ -61,6 +61,15 @@ def least_exponent(passing: int, failing: int, fails: Callable[[int], bool]) -> 
         middle = (passing + failing) // 2
         passing, failing = (passing, middle) if fails(middle) else (middle, failing)
     return failing
+
+
+def corners(land: Landscape, bases: Iterable[Exact]) -> Iterator[Exact]:
+    """Each variable at each of its closed ends, which floats may miss if it is π."""
+    for base in bases:
+        for name, bounds in land.bounds.items():
+            yield from (
+                {**base, name: e.at} for e in (bounds.low, bounds.high) if e and not e.is_open
+            )
 
 
 def roots(land: Landscape) -> Iterator[Exact]:

@@ -13,7 +13,6 @@ from harness.formulas.expression import PI, E, Expression, apply, number, polyno
 from harness.formulas.printing import printed
 from harness.formulas.reader import read
 from harness.formulas.roots import simplest_between
-from harness.formulas.terms import meaning
 
 _WIDE = decimal.Context(prec=10_000, Emax=decimal.MAX_EMAX, Emin=decimal.MIN_EMIN)
 _LONGEST = 24  # characters of an exact value; a longer one is shown rounded
@@ -79,8 +78,8 @@ def written(x: Value | Expression) -> str:
 def read_number(text: str) -> Expression:
     """What `written` wrote. Unlike a statement, it may have a huge exponent."""
     if found := re.fullmatch(r"root (\d+) of (.*)", text):
-        return root(meaning(read(found[2])).polynomial, int(found[1]) - 1)
-    constant = meaning(read(text), largest_power=None)
+        return root(read(found[2]).expression.polynomial, int(found[1]) - 1)
+    constant = read(text).expression
     if constant.varies:
         raise ValueError(f"{text!r} is not a number")
     return constant

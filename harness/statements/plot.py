@@ -9,7 +9,6 @@ from matplotlib.figure import Figure
 
 from harness.figures import BLUE, GREEN, INK, ORANGE
 from harness.formulas.printing import printed
-from harness.formulas.terms import meaning
 from harness.results import CheckResult
 from harness.statements.landscape import Landscape
 from harness.statements.numerals import read_number
@@ -38,7 +37,7 @@ def plot_statement(statement: Statement, record: CheckResult) -> Figure:
         points = np.array(np.meshgrid(*axes)).reshape(len(mark), -1).T
         # Equations leave only a curve, on which the marked point lies.
         inside = land.meets(points, [c for c in land.constraints if c.sign != "="]) if mark else []
-        curves = [*map(meaning, sides), land.goal.conclusion.expression]
+        curves = [*(side.expression for side in sides), land.goal.conclusion.expression]
         values = [np.where(inside, land.batch(points)(f), np.nan) for f in curves]
         titles = [*(textwrap.shorten(printed(side), 60) for side in sides), "gap"]
         word = "counterexample" if record.counterexample else "tightest" if shown else ""

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from harness.formulas.names import refuse_unknown_names
 from harness.formulas.reader import Reader
-from harness.formulas.terms import RANGED, Term, compared, meaning, whole
+from harness.formulas.terms import RANGED, Term, compared, whole, within_limits
 from harness.formulas.tokens import ADJECTIVES, ReadingError, Token
 from harness.formulas.vocabulary import COMPARISONS
 from harness.statements.statement import Statement, conjuncts
@@ -52,7 +52,7 @@ def _validate(statement: Statement, tokens: Sequence[Token]) -> None:
                 token = next(t for t in reversed(tokens) if t.text == index.partition("_")[0])
                 raise token.error(f"ambiguous: {index} is also used outside its sum; add brackets")
         try:
-            meaning(term)
+            within_limits(term)
         except ValueError as error:
             raise ReadingError(str(error)) from None
 
@@ -239,8 +239,8 @@ class _StatementReader(Reader):
         is_range = self.accept("...")
         last = self.sum() if is_range and self.accept(",") else None
         self.expect("}", ")")
-        steps = [(meaning(item) - meaning(items[0])).integer for item in items]
-        if is_range and (meaning(items[0]).integer is None or steps != [*range(len(items))]):
+        steps = [(item.expression - items[0].expression).integer for item in items]
+        if is_range and (items[0].expression.integer is None or steps != [*range(len(items))]):
             raise opening.error("a list with dots must count up from an integer in steps of 1")
         for x in names:
             if is_range:

@@ -48,7 +48,7 @@ def _turns(
 ) -> Iterator[Exact | Step | Witness | Stuck | None]:
     yield search.spread()
     if not search.has_simple_tie:
-        yield search.descend(QUICK_GENERATIONS)
+        yield search.descend(min(2 * len(search.land.names) + 1, QUICK_GENERATIONS))
     if proves:
         yield prove(search.goal, QUICK_PROOF)
     yield search.descend(LONG_GENERATIONS)

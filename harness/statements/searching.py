@@ -1,13 +1,12 @@
 """The search for a counterexample to one goal, in stages that cost more and more."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import replace
 
 import numpy as np
 from flint import fmpq
 
 from harness.formulas.expression import ONE, number
-from harness.proofs.goal import Condition, Goal
+from harness.proofs.goal import Goal
 from harness.statements import extremes
 from harness.statements.landscape import Landscape, Sample
 from harness.statements.population import SIMPLE, Population, first_points
@@ -38,7 +37,7 @@ class Search:
         return self._examine(self.land.sample(first_points(self.land, count)))
 
     def descend(self, generations: int, parents: int = PARENTS) -> Exact | None:
-        if self.seen is None or not np.isfinite(self.seen.margins).any():
+        if not generations or self.seen is None or not np.isfinite(self.seen.margins).any():
             return None
         population, found = Population(self.land, self.seen, parents), None
         for _ in range(generations):
@@ -97,11 +96,14 @@ class Search:
             return found
         bases = bases or [dict.fromkeys(self.land.names, ONE)]
         if self.goal.conclusion.sign in (">", "!="):
-            nearby = (p for x in self._tightest_rows(4) for p in self.exact.near(x))
-            for points in (extremes.roots(self.land), nearby):
+            rows = (*self._tightest_rows(4), *self._least_gaps(4))
+            nearby = (point for x in rows for point in self.exact.near(x))
+            for points in (extremes.corners(self.land, bases), extremes.roots(self.land), nearby):
                 if (found := self.first_failing(points)) is not None:
                     return found
-        if self.goal.conclusion.sign == "!=" and (zero := _zero_of(self.goal, self.seed)):
+        if self.goal.conclusion.sign == "!=" and (
+            zero := Search(on_zero(self.goal), self.seed).spread()
+        ):
             return zero
         for ray, exponents in (ray for base in bases for ray in extremes.rays(self.land, base)):
 
@@ -118,6 +120,15 @@ class Search:
     def first_failing(self, points: Iterable[Exact]) -> Exact | None:
         completed = (self.exact.on_equations(point) for point in points)
         return next((p for p in completed if p is not None and self.exact.fails(p)), None)
+
+    def _least_gaps(self, count: int) -> np.ndarray:
+        """A product has no margin to speak of, but it has zeros."""
+        if self.seen is None:
+            return np.empty((0, 0))
+        seen = self.seen[np.isfinite(self.seen.margins)]
+        return seen.points[
+            np.argsort(abs(seen.gaps) * 4.0 ** _awkwardness(seen.points).clip(0, 60))[:count]
+        ]
 
     def _tightest_rows(self, count: int) -> np.ndarray:
         """Simple ties first, and a tie between zeros after any other."""
@@ -197,9 +208,8 @@ def _awkwardness(points: np.ndarray) -> np.ndarray:
     )
 
 
-def _zero_of(goal: Goal, seed: int) -> Exact | None:
-    """A point at which the goal's expression is zero: a counterexample to `≠`."""
-    on_zero = goal.given(Condition(goal.conclusion.expression, "="))
-    search = Search(replace(on_zero, conclusion=Condition(ONE, ">=")), seed)
-    search.spread()
-    return next(search.tight_points(1), None)
+def on_zero(goal: Goal) -> Goal:
+    """For `≠`, a goal with the same counterexamples, which Newton's method can reach."""
+    if goal.conclusion.sign != "!=":
+        return goal
+    return goal.given(goal.conclusion.negated()).showing(-ONE, ">=")

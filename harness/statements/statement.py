@@ -4,10 +4,10 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from harness.formulas.printing import Notation, printed
-from harness.formulas.terms import RANGED, Term, exact, meaning
+from harness.formulas.terms import RANGED, Term, exact
 from harness.proofs.goal import Condition, Goal
 
 
@@ -26,8 +26,8 @@ class Statement:
         """A variable that ends a sum is an integer, or the sum would not be defined."""
         terms = (part for term in (self.conclusion, *self.hypotheses) for part in term.parts())
         ends = [end for term in terms if term.op in RANGED for end in term.args[2:]]
-        shifts = [f for f in map(meaning, ends) if f.op == "polynomial" and f.varies]
-        implied = [f.name for f in shifts if (f - meaning(_named(f.name))).integer is not None]
+        shifts = [f for f in (end.expression for end in ends) if f.op == "polynomial" and f.varies]
+        implied = [f.name for f in shifts if (f - _named(f.name).expression).integer is not None]
         return frozenset([*self.declared_integers, *implied]) & frozenset(self.variables)
 
     @cached_property
@@ -78,9 +78,10 @@ def conjuncts(term: Term) -> Iterator[Term]:
         yield from term.links() if term.op == "chain" else [term]
 
 
+@lru_cache(maxsize=256)
 def condition(term: Term) -> Condition:
     if term.op == "chain" and len(term.args) == 2:
-        left, right = map(meaning, term.args)
+        left, right = (side.expression for side in term.args)
         if term.text in ("<", "<="):
             return Condition(right - left, ">" if term.text == "<" else ">=")
         return Condition(left - right, term.text)  # type: ignore[arg-type]
@@ -88,7 +89,7 @@ def condition(term: Term) -> Condition:
         return condition(term.args[0]).negated()
     if term.op == "or" and all(arg.text == "=" for arg in term.args):
         return Condition(math.prod(condition(arg).expression for arg in term.args), "=")
-    return Condition(meaning(term), ">")
+    return Condition(term.expression, ">")
 
 
 def _goal(term: Term, hypotheses: tuple[Condition, ...], integers: frozenset[str]) -> Goal:

@@ -43,10 +43,10 @@ ONE_CASE = {
     "a tiny fraction": (lambda: at_most(Fraction(1, 2**1100), 0.0), "fail"),
     "tiny sympy": (lambda: at_most(sp.exp(-800), 0.5 * sp.exp(-900)), "fail"),
     "tiny and equal": (lambda: less_than(mpmath.exp(-1000), mpmath.exp(-1000)), "undecided"),
-    "a fine rtol": (lambda: equal(Decimal("1.00000000000000000001"), Decimal(1), rtol=1e-30), "undecided"),
+    "a fine rtol": (lambda: equal(Decimal("1.00000000000000000001"), Decimal(1), rtol=1e-30), "fail"),
     "huge mpmath": (lambda: at_most(mpmath.factorial(200), mpmath.mpf(200) ** 200), "pass"),
     "a huge integer and a float": (lambda: at_most(2.5, math.factorial(200)), "pass"),
-    "infinite mpmath": (lambda: at_most(1, mpmath.inf), "error"),
+    "infinite mpmath": (lambda: at_most(1, mpmath.inf), "pass"),
     "too long to print": (lambda: at_most(10**5000 * sp.sqrt(2), 2), "fail"),
     "the default rtol, stated": (lambda: equal(arb.pi(), Fraction("3.141592653589793"), rtol=1e-9), "pass"),
     "sets in other forms": (lambda: equal({1 / (sp.sqrt(2) - 1), 3}, {sp.sqrt(2) + 1, 3}), "pass"),
@@ -55,9 +55,9 @@ ONE_CASE = {
     "sets within atol": (lambda: equal({0.1 + 0.2}, {0.3}, atol=1e-9), "pass"),
     "a constant polynomial": (lambda: equal(fmpq_poly([fmpq(1, 2)]), Fraction(1, 2)), "pass"),
     "two kinds of polynomial": (lambda: equal(fmpz_poly([1, 1]), X + 1), "error"),
-    "a residual": (lambda: equal(0.1 + 0.2 - 0.3, 0), "undecided"),
+    "a residual": (lambda: equal(0.1 + 0.2 - 0.3, 0), "pass"),
     "a small number is no residual": (lambda: at_most(1e-13, 0), "fail"),
-    "single precision": (lambda: equal(np.float32(0.1) * 3, 0.3), "undecided"),
+    "single precision": (lambda: equal(np.float32(0.1) * 3, 0.3), "pass"),
     "an event never seen": (lambda: less_than(0, mean_of(np.zeros(1000), 0, 1)), "undecided"),
     "symbols that do not commute": (lambda: equal(A * B, B * A), "error"),
     "a skipped check": (lambda: pytest.skip("later"), "error"),
@@ -66,8 +66,8 @@ ONE_CASE = {
 SYMBOLIC = {
     "a float and a far root": (reals(0, math.inf), lambda x: at_most(x**2, 0.5e9 * x + 1), "fail"),
     "a float and a far crossing": (reals(1, math.inf), lambda x: at_most(sp.log(x), x**0.01 + 20), "fail"),
-    "== on a symbol": (integers(1, 50), lambda x: equal(1 if x % 2 == 0 else 0, 0), "undecided"),
-    "gcd of symbols": (integers(1, 50), lambda x: equal(sp.gcd(x, x + 2), 1), "undecided"),
+    "== on a symbol": (integers(1, 50), lambda x: equal(1 if x % 2 == 0 else 0, 0), "fail"),
+    "gcd of symbols": (integers(1, 50), lambda x: equal(sp.gcd(x, x + 2), 1), "fail"),
     "another x": (UNIT, lambda x: equal(X**2, x**2), "pass"),
     "a bound typed as 5/6": (reals(0, 5 / 6), lambda x: at_most(6 * x, 5), "pass"),
     "a rounded bound": (reals(0, math.sqrt(2)), lambda x: at_most(x * x, 2), "pass"),
@@ -161,7 +161,7 @@ def test_rounding_is_judged_alike_in_any_order_and_with_any_label(claim, order):
         return at_most(math.log(1 + t), k * t)
 
     claim.for_each(t=sizes)(lambda t: at_most(math.log(1 + t), t, label=f"t = {t}"))
-    assert [check.verdict for check in verify(claim, raises=False).checks] == ["weak", "undecided"]
+    assert [check.verdict for check in verify(claim, raises=False).checks] == ["weak", "pass"]
 
 
 @pytest.mark.parametrize("draw", [np.random.random, random.random])

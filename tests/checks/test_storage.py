@@ -27,7 +27,10 @@ class Side(enum.Enum):
     LEFT = 1
 
 
+ATTACK = "__import__('pathlib').Path('ran').touch()"
 VALUES = [
+    np.arange(5000.0),
+    sp.CRootOf(sp.Symbol("x") ** 3 - sp.Symbol("x") - 1, 0),
     0.1 + 0.2,
     -math.inf,
     -(10**5000),
@@ -87,9 +90,26 @@ def test_replay_repeats_the_rng_and_the_witness(claim, run):
         {"expression": ["sympify", "1"]},
         {"expression": ["sin", "__import__('os')"]},
         {"unknown": 1},
+        {"Matrix": [[{"tuple": [ATTACK]}]]},
+        {"expression": ["Add", {"tuple": [ATTACK]}]},
+        {"expression": ["Integral", [ATTACK]]},
+        {"point": {"tuple": [ATTACK]}},
+        {"record": ["pstats", "FunctionProfile", {"dict": []}]},
+        {"packed": ["O", [1], ""]},
+        {"tuple": [ATTACK]},
+        ATTACK,
     ],
 )
-def test_a_stored_case_cannot_call_arbitrary_code(claim, item):
-    claim.for_all(x=reals())(lambda x: at_most(0, 1))
+def test_a_stored_case_cannot_call_arbitrary_code(claim, item, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    claim.for_all(x=reals())(lambda x: at_most(sp.sympify(x), 1))
     result = replay_case("check", claim.checks["<lambda>"], {"x": item})
     assert result.verdict == "error" and "cannot be read" in result.message
+    assert not list(tmp_path.glob("ran"))
+
+
+def test_a_record_is_found_where_the_first_release_kept_it(claim):
+    claim.for_each(f=[0])(lambda f: at_most(0, 1))
+    state = {"dict": [{"tuple": ["edges", [0]]}, {"tuple": ["values", [1, 2]]}]}
+    stored = {"f": {"record": ["harness.gaussian.steps", "StepFunction", state]}}
+    assert restore(claim.checks["<lambda>"], stored).values["f"] == StepFunction([0], [1, 2])

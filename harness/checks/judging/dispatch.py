@@ -1,5 +1,6 @@
 """Picks the rule for two values, and takes containers apart."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
@@ -89,7 +90,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, flint.fmpz | flint.fmpq):
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, Complex | Decimal):
-        return Rounded.of(value)
+        return float(value) if value in (math.inf, -math.inf) else Rounded.of(value)
     if isinstance(value, sympy.FiniteSet):
         return set(value)
     if isinstance(value, range | sympy.Tuple):

@@ -22,7 +22,7 @@ from harness.formulas.expression import (
 )
 from harness.formulas.names import refuse_unknown_names, unknown
 from harness.formulas.reader import Reader
-from harness.formulas.terms import Term, meaning
+from harness.formulas.terms import Term, within_limits
 from harness.gaussian.functions.steps import Number, StepFunction
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ class _OneVariableReader(Reader):
 def read_function(text: str) -> Expression:
     reader = _OneVariableReader(re.sub(r"(?<![\\A-Za-z])[A-Za-z]+", lambda w: w[0].lower(), text))
     refuse_unknown_names(reader.tokens, "name")
-    return _in_x(meaning(reader.whole_text()))
+    return _in_x(within_limits(reader.whole_text()))
 
 
 def _from_sympy(f: Any) -> Expression:

@@ -59,10 +59,16 @@ CASES = {
     "within rtol": (lambda: at_least(1.0, 1 + 5e-10), "pass", "numeric"),
     "small numbers differ": (lambda: equal(math.exp(-30), math.exp(-60)), "fail", "numeric"),
     "strict by rounding only": (lambda: less_than(0.3, 0.1 + 0.2), "undecided", "numeric"),
-    "strict at zero": (lambda: less_than(np.array([0.0, 1.0]), np.array([0.0, 2.0])), "undecided", "numeric"),
+    "strict at zero": (lambda: less_than(np.array([0.0, 1.0]), np.array([0.0, 2.0])), "fail", "numeric"),
+    "both sides overflow": (lambda: at_most(np.exp(1e3), np.exp(2e3)), "pass", "numeric"),
+    "both sides overflow, reversed": (lambda: at_least(np.exp(1e3), np.exp(2e3)), "fail", "numeric"),
+    "below infinity": (lambda: less_than(1e308, math.inf), "pass", "numeric"),
+    "above infinity": (lambda: at_most(math.inf, 1), "fail", "numeric"),
+    "infinity, strictly": (lambda: less_than(math.inf, math.inf), "fail", "numeric"),
+    "an infinite element": (lambda: at_most(np.array([0, math.inf]), 5), "fail", "numeric"),
     "a gap that overflows": (lambda: at_most(1.7e308, -1.7e308), "fail", "numeric"),
     "one bad element": (lambda: at_most(np.array([[1.0, 3], [0, 0]]), 2), "fail", "numeric"),
-    "noise beside a large element": (lambda: at_most(np.array([1e-20, 1]), np.array([0, 2])), "undecided", "numeric"),
+    "small beside a large element": (lambda: at_most(np.array([1e-20, 1]), np.array([0, 2])), "fail", "numeric"),
     "noise hides no violation": (lambda: at_most(np.array([1e-20, 2.1]), np.array([0, 2])), "fail", "numeric"),
     "nor in a list": (lambda: at_most([1e-20, 2.1], [0.0, 2.0]), "fail", "numeric"),
     "numpy integers": (lambda: equal(ints([1, 2**62]), ints([1, 2**62 + 1])), "fail", "numeric"),
@@ -92,9 +98,8 @@ CASES = {
 }  # fmt: skip
 
 ERRORS = {
-    "NaN": (lambda: at_most(math.nan, 1), "not finite"),
-    "NaN on the right": (lambda: at_most(np.ones(3), np.array([2, np.nan, 0])), "not finite"),
-    "infinity on both sides": (lambda: at_most(np.exp(1e3), np.exp(2e3)), "not finite"),
+    "NaN": (lambda: at_most(math.nan, 1), "not a number"),
+    "NaN on the right": (lambda: at_most(np.ones(3), np.array([2, np.nan, 1])), "not a number"),
     "NaN in a set": (lambda: equal({math.nan}, {math.nan}), "nan"),
     "a NaN ball": (lambda: at_most(arb(-1).sqrt(), 1), "NaN"),
     "sympy's NaN": (lambda: equal(sp.nan, sp.nan), "not a number"),
@@ -175,6 +180,11 @@ def test_slack_is_the_gap_over_the_larger_side():
     assert judge(at_most(3, 4), None).slack == 0.25
     assert judge(at_least(3.0, 4.0), None).slack == -0.25
     assert judge(at_most(arb(3), 4), None).slack == 0.25
+    assert (
+        judge(at_most(3.0, 4.0, atol=1), None).slack
+        == judge(at_most(3, 4, atol=1), None).slack
+        == 0.25
+    )
     assert judge(at_most(3, 4), None).status is Status.HOLDS
 
 
@@ -188,7 +198,7 @@ def test_the_interval_scales_with_the_samples(unit):
 @pytest.mark.parametrize("name", FUNCTIONS.split())
 def test_arb_and_sympy_mean_the_same_function(name):
     value = getattr(sp, name)(sp.Rational(12 if name == "acosh" else 3, 7), evaluate=False)
-    assert complex(enclose(value)) == pytest.approx(complex(value), rel=1e-12)
+    assert complex(enclose(value)) == pytest.approx(complex(value.doit()), rel=1e-12)
 
 
 def test_arb_and_sympy_mean_the_same_constants():

@@ -1,18 +1,17 @@
-"""Whole checks: search, preconditions, mutants and mistakes."""
+"""`for_all`: search, preconditions and shrinking."""
 
+import json
 import math
 import sys
 from fractions import Fraction
 
 import numpy as np
 import pytest
-import sympy as sp
-from hypothesis import note
+from hypothesis import note, target
 from hypothesis import strategies as st
 from scipy.special import ndtr
 
 from harness import (
-    Claim,
     arrays,
     assume,
     at_least,
@@ -24,57 +23,10 @@ from harness import (
     reals,
     verify,
 )
-from harness.mistakes import ClaimError
+from harness.checks.verdicts import replay_case
 from harness.strategies import polynomials
 
 UNIT = reals(0, 1)
-
-
-@pytest.mark.parametrize(
-    "value",
-    [
-        None,
-        True,
-        np.True_,
-        0.5,
-        [at_most(0, 1)],
-        sp.Implies(sp.Symbol("x") > 0, sp.Symbol("x") > 5),
-    ],
-    ids=str,
-)
-def test_anything_but_a_relation_is_an_error(claim, run, value):
-    claim.check(lambda: value)
-    assert run().verdict == "error"
-    assert "not a relation" in run().message
-
-
-def test_an_early_return_is_an_error(claim, run):
-    @claim.for_all(x=UNIT)
-    def guarded(x):
-        if x > 0.5:
-            return None
-        return at_most(x, 1)
-
-    assert run().verdict == "error"
-
-
-def test_a_relation_returned_from_a_generator_is_not_dropped(claim, run):
-    @claim.check
-    def mixed():
-        yield at_most(0, 1)
-        return at_most(1, 0)
-
-    assert run().verdict == "error"
-
-
-def test_relations_cannot_be_joined_with_and(claim, run):
-    claim.check(lambda: at_most(1, 0) and at_most(0, 1))
-    assert run().verdict == "error"
-
-
-def test_exit_is_an_error(claim, run):
-    claim.check(lambda: sys.exit(0))
-    assert run().verdict == "error"
 
 
 @pytest.mark.parametrize("domain", [UNIT, st.floats(0, 1), integers(0, 200)], ids=str)
@@ -101,23 +53,6 @@ def test_a_small_domain_and_a_fair_precondition_are_not_weak(claim, run):
     assert run().verdict == "pass"
 
 
-def test_nothing_compared_is_weak(claim):
-    claim.for_each(n=[])(lambda n: at_most(n, 1))
-    claim.check(lambda: (relation for relation in ()))
-    claim.for_all(x=UNIT)(lambda x: (relation for relation in ()))
-    assert [check.verdict for check in verify(claim, raises=False).checks] == ["weak"] * 3
-    assert verify(Claim("empty"), raises=False).verdict == "weak"
-
-
-def test_a_claim_has_its_worst_verdict_and_verify_raises_with_both_sides(claim):
-    claim.check(lambda: at_most(0, 1))
-    claim.check(lambda: 1 / 0)
-    claim.for_all(n=integers(0, 1000))(lambda n: at_most(n, 16))
-    with pytest.raises(AssertionError, match=r"(?s)n = 17.*left: +17.*right: 16") as failure:
-        verify(claim)
-    assert failure.value.result.verdict == "fail"
-
-
 @pytest.mark.parametrize("seed", range(5))
 def test_the_optimizer_finds_a_narrow_violation(claim, run, seed):
     claim.for_all(t=reals(0, 50))(lambda t: at_most(t * ndtr(-t), 0.1699))
@@ -135,34 +70,12 @@ def test_markovs_inequality_with_a_smaller_constant_fails(claim, run, seed):
     assert run(seed).verdict == "fail"
 
 
-ROUNDED = {"log": lambda t: (math.log(1 + t), t), "cos": lambda t: (1 - math.cos(t), t * t / 2)}
-
-
-@pytest.mark.parametrize("seed", range(3))
-@pytest.mark.parametrize("sides", ROUNDED.values(), ids=ROUNDED)
-@pytest.mark.parametrize(("atol", "verdict"), [(0, "undecided"), (1e-15, "pass")])
-def test_rounding_near_zero_is_undecided_until_atol(claim, run, sides, atol, verdict, seed):
-    claim.for_all(t=reals(0, 2))(lambda t: at_most(*sides(t), atol=atol))
-    result = run(seed)
-    assert result.verdict == verdict
-    assert result.tightest[0].tolerances == {"atol": "1e-15"} if atol else "atol" in result.message
-
-
 def test_rounding_does_not_hide_a_real_violation(claim, run):
     @claim.for_all(t=reals(0, 10))
     def bumped(t):
         return at_most(math.log(1 + t) + 4.93 * math.exp(-((t - 7) ** 2)), t)
 
     assert run().verdict == "fail"
-
-
-def test_rounding_refutes_no_mutant(claim, run):
-    @claim.for_all(t=UNIT)
-    @claim.mutant("no tolerance", atol=0)
-    def logarithm(t, atol=1e-15):
-        return at_most(math.log(1 + t), t, atol=atol)
-
-    assert run().verdict == "weak"
 
 
 def test_search_stays_inside_the_domains_and_avoids_subnormals(claim, run):
@@ -208,13 +121,6 @@ def test_interactive_draws_are_shrunk_and_stored(claim, run):
     assert run().counterexample.comparison.case == {"n": "10", "data": "Draws(values=[10])"}
 
 
-def test_a_violation_that_does_not_repeat_is_an_error(claim, run):
-    values = iter([2, *[0] * 99])
-    claim.check(lambda: at_most(next(values), 1))
-    assert run().verdict == "error"
-    assert run().counterexample is None
-
-
 def test_each_case_has_its_own_rng_and_a_seed_repeats_them(claim, run):
     draws = []
 
@@ -250,19 +156,6 @@ def test_a_hundred_monte_carlo_cases_raise_no_false_alarm(claim, run):
     assert (result.verdict, result.evidence, result.cases) == ("pass", "statistical", 100)
 
 
-def test_for_each_crosses_rows_with_axes_and_iterators_last(claim, run):
-    seen = []
-
-    @claim.for_each({"a": 1, "b": 2}, {"a": 3, "b": 4}, c=iter("xy"))
-    @claim.mutant("reversed", sign=-1)
-    def ordered(a, b, c, sign=1):
-        seen.append((a, b, c))
-        return at_most(sign * a, sign * b)
-
-    assert run().verdict == "pass"
-    assert seen[:4] == [(1, 2, "x"), (1, 2, "y"), (3, 4, "x"), (3, 4, "y")]
-
-
 def test_examples_come_first_and_profiles_scale_the_budget(claim, run):
     seen = []
 
@@ -275,90 +168,6 @@ def test_examples_come_first_and_profiles_scale_the_budget(claim, run):
 
     assert [run(profile=name).cases for name in ("quick", "full", "deep")] == [11, 41, 401]
     assert seen[0] == 123456789
-
-
-def test_the_tightest_case_is_reported_for_each_relation(claim, run):
-    @claim.for_each(n=[0, 1, 4, 2])
-    def two(n):
-        yield at_most(n * n, 5 * n, label="square")
-        yield at_least(n + 2, 1)
-
-    square, other = run().tightest
-    assert (square.label, square.case, square.slack) == ("square", {"n": "4"}, 0.2)
-    assert (other.case, other.left, other.right) == ({"n": "0"}, "2", "1")
-
-
-def test_how_mutants_fare(claim, run):
-    @claim.mutant("by search", c=0.5)
-    @claim.mutant("by domain", over={"x": reals(1, 2)})
-    @claim.mutant("pinned", x=3.0)
-    @claim.for_all(x=UNIT)
-    @claim.example(x=0.123456)
-    @claim.mutant("by at", needle=0.654321, at={"x": 0.654321})
-    @claim.mutant("by example", needle=0.123456)
-    @claim.mutant("example out of range", needle=0.123456, over={"x": reals(0.5, 1)})
-    @claim.mutant("true", c=2)
-    @claim.mutant("raises", c=None)
-    @claim.mutant("wrong at", c=0.5, at={"x": 0.1})
-    def bounded(x, c=1.0, needle=None):
-        return at_most(2.0 if x == needle else x, c + 0)
-
-    result = run()
-    assert result.verdict == "weak"
-    assert {m.name: m.unaided for m in result.mutants if m.refuted} == {
-        "by search": True,
-        "by domain": True,
-        "pinned": True,
-        "by at": False,
-        "by example": False,
-    }
-    assert "TypeError" in result.mutants[-2].message
-
-
-MISTAKES = {
-    "unknown keyword 'y'": lambda c: [c.for_all(x=UNIT, y=UNIT)],
-    "unknown keyword 'k'": lambda c: [c.for_all(x=UNIT), c.mutant("typo", k=2)],
-    "unknown keyword 'z'": lambda c: [c.for_all(x=UNIT), c.mutant("typo", over={"z": UNIT})],
-    "missing a required argument: 'x'": lambda c: [c.check],
-    "changes nothing": lambda c: [c.for_all(x=UNIT), c.mutant("same")],
-    "add one of": lambda c: [c.mutant("alone", c=2)],
-    "use for_each": lambda c: [c.for_all(x=[1, 2])],
-    "unpack a list": lambda c: [c.for_each([{"x": 1}])],
-    "a symbol ranges over": lambda c: [c.check(x=st.floats())],
-    "x=2 is outside": lambda c: [c.for_all(x=UNIT), c.example(x=2)],
-    "in `at`, x=3 is outside": lambda c: [c.for_all(x=UNIT), c.mutant("m", c=0, at={"x": 3})],
-    "gives no value for 'x'": lambda c: [c.for_all(x=UNIT), c.example(c=2)],
-}
-
-
-@pytest.mark.parametrize(("cause", "decorators"), MISTAKES.items(), ids=MISTAKES)
-def test_a_mistake_names_its_cause_and_the_users_line(claim, run, cause, decorators):
-    def check(x, c=1):
-        return at_most(x, c)
-
-    for decorator in decorators(claim):
-        decorator(check)
-    result = run()
-    assert result.verdict == "error"
-    assert cause in result.message
-    assert result.message.startswith(f"{__file__}:{check.__code__.co_firstlineno}: ")
-
-
-@pytest.mark.parametrize(
-    "mistake",
-    [
-        lambda: reals(1, 0),
-        lambda: reals(0, math.nan),
-        lambda: integers(0.2, 0.8),
-        lambda: arrays(0, 0, 1),
-        lambda: Claim(""),
-        lambda: Claim("x").for_each(n=3),
-        lambda: Claim("x").budget(cases=0),
-    ],
-)
-def test_mistakes_that_are_refused_at_once(mistake):
-    with pytest.raises(ClaimError):
-        mistake()
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -392,15 +201,6 @@ def test_the_optimizer_moves_through_integers_and_fractions(claim):
     assert [check.verdict for check in verify(claim, raises=False).checks] == ["fail"] * 3
 
 
-def test_a_forgotten_yield_is_an_error(claim, run):
-    @claim.check
-    def forgetful():
-        at_most(1, 0)
-        yield at_most(0, 1)
-
-    assert run().verdict == "error" and "never judged" in run().message
-
-
 def test_ordinary_hypothesis_habits_and_huge_bounds_work(claim, run):
     @claim.for_all(x=UNIT, n=integers(0, 10**400))
     def habits(**case):
@@ -408,17 +208,6 @@ def test_ordinary_hypothesis_habits_and_huge_bounds_work(claim, run):
         return at_most(Fraction(case["x"]), case["n"] + 1)
 
     assert run().verdict == "pass"
-
-
-def test_a_violation_that_does_not_repeat_refutes_no_mutant(claim, run):
-    values = iter([2, *[0] * 9])
-
-    @claim.check
-    @claim.mutant("flaky", flaky=True)
-    def steady(flaky=False):
-        return at_most(next(values) if flaky else 0, 1)
-
-    assert run().verdict == "weak"
 
 
 @pytest.mark.parametrize(("lo", "hi"), [(-0.1, 0.2), (-3.3, 1e5), (1e-7, 3e7), (0.3, 0.9)])
@@ -429,3 +218,22 @@ def test_rounding_never_carries_search_past_a_bound(claim, run, lo, hi):
         yield at_least(Fraction(x), Fraction(lo))
 
     assert run(profile="quick").verdict == "pass"
+
+
+def test_a_check_may_steer_hypothesis_itself(claim, run):
+    claim.for_all(x=UNIT)(lambda x: at_most(target(x), 2.0))
+    assert run().verdict == "pass"
+
+
+def test_a_huge_array_is_shrunk_in_few_steps_and_stored_small(claim, run):
+    calls = []
+    claim.for_all(a=arrays((1000, 1000), 0, 1))(lambda a: at_most(calls.append(1) or a.sum(), -1))
+    found = run().counterexample
+    assert len(calls) < 40 and len(json.dumps(found.values)) < 100_000
+    assert replay_case("", claim.checks["<lambda>"], found.values).verdict == "fail"
+
+
+def test_verdicts_come_without_the_private_names_of_hypothesis(claim, run, monkeypatch):
+    monkeypatch.setattr("harness.search.sampling._PRIVATE_NAMES", ["renamed"])
+    claim.for_all(n=st.integers())(lambda n: at_most(n, 5))
+    assert run().verdict == "fail"

@@ -65,6 +65,7 @@ def test_true_statements_are_proved(claim, run, domain, relation):
     claim.check(x=domain)(relation)
     result = run()
     assert (result.verdict, result.evidence) == ("pass", "exact"), result.message
+    assert result.scope == ("listed" if domain.every(2000) else "proved")
 
 
 @pytest.mark.parametrize(("domain", "relation"), FALSE.values(), ids=FALSE)
@@ -94,7 +95,7 @@ def test_a_witness_respects_the_assumptions_of_ones_own_symbol(claim, run):
 
 
 def test_no_proof_and_no_witness_is_undecided(claim, run):
-    claim.check(n=integers(0, 10**9))(lambda n: at_most(sp.sin(n), 2**n - 1))
+    claim.check(x=R)(lambda x: at_most(sp.besselj(0, x), 1))
     assert run().verdict == "undecided"
 
 
