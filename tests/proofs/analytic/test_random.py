@@ -5,8 +5,10 @@ from dataclasses import replace
 import pytest
 from flint import arb, ctx, fmpq
 
+from harness.formulas import balls
 from harness.formulas.balls import Undefined
-from harness.formulas.expression import ONE, Expression, TooLarge, parts
+from harness.formulas.derivatives import NoDerivative, derivative
+from harness.formulas.expression import ONE, ZERO, Expression, TooLarge, X, parts, variable
 from harness.proofs.certificate import Rejected, Step
 from harness.proofs.checker import PRECISION, check, remaining
 from harness.proofs.goal import Condition, Goal
@@ -14,7 +16,9 @@ from harness.proofs.provers.analytic import outline, prove
 from harness.proofs.provers.attempt import Budget
 from harness.proofs.rules.analytic import RULES
 from harness.proofs.rules.analytic.cases import on_box
+from harness.proofs.rules.analytic.limits import limit
 from harness.proofs.rules.analytic.normal_form import normal_form
+from harness.proofs.rules.analytic.regions import INWARD, Region, Span, put
 from harness.proofs.rules.analytic.signs import signs_on
 from tests.proofs.analytic import formulas
 from tests.proofs.analytic.formulas import goal, random_goal, violation
@@ -102,7 +106,7 @@ def keeps_values_and_signs(seed):
                 assert not values, seed
                 continue
             for point, expected in values:
-                found = formulas.balls.value(g, point)  # raises if it is undefined
+                found = balls.value(g, point)  # raises if it is undefined
                 assert arb(found).overlaps(arb(expected)), (seed, point)
                 count += 1
     return count
@@ -110,6 +114,52 @@ def keeps_values_and_signs(seed):
 
 def test_the_normal_form_and_the_signs_agree_with_values():
     assert sum(map(keeps_values_and_signs, range(1000, 1600))) > 2000
+
+
+def limit_is_approached(seed):
+    """Compared with the value at 2⁻²⁰⁰⁰ from the end, where even 1/log is small."""
+    rng = random.Random(seed)
+    u, v = (formulas.expression(rng, ["x"], rng.choice([1, 2, 3])) for _ in "uv")
+    f, side = rng.choice([u, u * v, u - v, u / v, (u - v) / X]), rng.randrange(2)
+    end, inward = rng.choice([None, ZERO, ONE]), INWARD[side]
+    point = -inward * fmpq(2**2000) if end is None else end.rational + fmpq(inward, 2**2000)
+    try:
+        with ctx.workprec(PRECISION):
+            found = limit(Region(f, ">=", (Span("x").with_end(side, end, False),)), "x", side)
+        with ctx.workprec(12000):
+            near = arb(balls.value(f, {"x": point}))
+    except (Rejected, Undefined, TooLarge):
+        return False
+    if near.is_finite():
+        assert not abs(near - balls.value(found, {})) > 0.3, (seed, f, end, side, found)
+    return near.is_finite()
+
+
+def test_limits_agree_with_values_near_the_end():
+    assert sum(map(limit_is_approached, range(300))) > 60
+
+
+def touches_without_crossing(seed, units):
+    """f less its value, or its tangent, at a point: the goals that need calculus."""
+    rng = random.Random(seed)
+    names = rng.choice([["x"], ["x"], ["x", "y"]])
+    f, c = (
+        formulas.expression(rng, names, rng.choice([2, 3])),
+        rng.choice([ZERO, ONE, variable(names[-1]) if names[1:] else -ONE]),
+    )
+    gap = f - put(f, "x", c)
+    with suppress(NoDerivative):
+        gap -= put(derivative(f, "x"), "x", c) * (X - c) * rng.randrange(2)
+    sides = [Condition((X - c) * rng.choice([1, -1]), rng.choice([">", ">="]))][: rng.randrange(3)]
+    given = (*sides, *formulas.hypotheses(rng, names))
+    target = Goal(Condition(gap * rng.choice([1, -1]), rng.choice([">=", ">=", ">"])), given)
+    is_proved = formulas.is_proved(target, units)
+    assert not (is_proved and violation(target, formulas.points(rng, target))), (seed, target)
+    return is_proved
+
+
+def test_no_goal_that_touches_zero_and_crosses_it_is_proved(blind):
+    assert sum(touches_without_crossing(seed, 12) for seed in range(200)) > 50
 
 
 # A true goal, and one that is barely false.

@@ -6,6 +6,7 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from harness.formulas.expression import PI, ZERO, Expression, apply, number, parts
+from harness.formulas.ranges import NotRealError, is_defined
 from harness.formulas.roots import simplest_between
 from harness.proofs.provers.analytic import samples
 from harness.proofs.rules.analytic.bounds import threshold
@@ -66,13 +67,17 @@ def special_point(goal: Region, span: Span) -> Expression | None:
         is_evaluated = any(value.is_finite() for value in inside.of(f))
         for candidate, value in zip(inner, points.of(f), strict=True):
             is_special = samples.is_tiny(value) or (is_evaluated and not value.is_finite())
-            if (
-                is_special
-                and is_before(span.ends[0], candidate)
-                and is_before(candidate, span.ends[1])
-            ):
+            if is_special and _is_inside(candidate, span):
                 return candidate
     return None
+
+
+def _is_inside(point: Expression, span: Span) -> bool:
+    low, high = span.ends
+    try:
+        return is_defined(point, {}) and is_before(low, point) and is_before(point, high)
+    except NotRealError:
+        return False
 
 
 def _candidates(watched: list[Expression], span: Span) -> Iterator[Expression]:
