@@ -85,7 +85,7 @@ class Claim:
     @property
     def checks(self) -> dict[str, Any]:
         """By name. Functions that share a name, as in a loop, are numbered."""
-        named: dict[str, Check | Stated] = {}
+        named = {}
         counters: dict[str, Iterator[int]] = {}
         functions = [(check.function.__name__, check) for check in self._checks.values()]
         for name, check in (*self._stated, *functions):

@@ -64,7 +64,7 @@ def _carry_out(check: Stated, run: verdicts.Run) -> CheckResult:
     def mutant(name: str) -> Callable[[], MutantResult]:
         def result() -> MutantResult:
             found = refute(check.mutants[name], seed, run.scale)
-            counterexample = found and found.counterexample
+            counterexample = found.counterexample if found else None
             message = "" if found else "no counterexample was found"
             return MutantResult(
                 name=name,

@@ -4,6 +4,7 @@ A finite answer proves that the expression is defined there. A ball that is not 
 """
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import lru_cache
 from typing import TypeAlias
 
@@ -18,23 +19,31 @@ Point: TypeAlias = Mapping[str, Value | Expression]
 
 PRECISIONS = (128, 512, 2048)
 MOST_EXACT_BITS = 20_000
-MOST_TERMS = 20_000
+MOST_WORK = 400_000  # on the terms of sums and products, in operations at the lowest precision
+_ALWAYS_ADDED = 40  # terms
 
 
 class Undefined(ArithmeticError):
     """The expression certainly has no real value at the point."""
 
 
-def value(f: Expression, point: Point) -> Value:
+@dataclass
+class Allowance:
+    """Once it is spent, a long sum has no value."""
+
+    left: float = MOST_WORK
+
+
+def value(f: Expression, point: Point, allowance: Allowance | None = None) -> Value:
     """At the current precision. A ball in the point stands for each of its numbers."""
-    return _Evaluation(point, [MOST_TERMS]).of(f)
+    return _Evaluation(point, allowance or Allowance()).of(f)
 
 
-def sign(f: Expression, point: Point) -> int | None:
+def sign(f: Expression, point: Point, allowance: Allowance | None = None) -> int | None:
     """−1, 0 or 1, or None if no precision shows it."""
     for precision in PRECISIONS:
         with ctx.workprec(precision):
-            if (found := sign_of(value(f, point))) is not None:
+            if (found := sign_of(value(f, point, allowance))) is not None:
                 return found
     return None
 
@@ -98,8 +107,8 @@ def _function(op: str, u: Value) -> Value:
 
 
 class _Evaluation:
-    def __init__(self, point: Point, terms_left: list[int]) -> None:
-        self.point, self.terms_left = point, terms_left  # nested sums share the count
+    def __init__(self, point: Point, allowance: Allowance, is_nested: bool = False) -> None:
+        self.point, self.allowance, self.is_nested = point, allowance, is_nested
         self.known: dict[Expression, Value] = {}
 
     def of(self, f: Expression) -> Value:
@@ -133,8 +142,8 @@ class _Evaluation:
                 return self._over_range(f)
             case "integral":
                 fixed = {name: arb(self._variable(name)) for name in f.variables - {f.name}}
-                ends = (arb(self.of(end)) for end in f.args[1:])
-                return enclose_integral(f.args[0], f.name, *ends, fixed)
+                low, high = (arb(self.of(end)) for end in f.args[1:])
+                return enclose_integral(f.args[0], f.name, low, high, fixed)
         args = [self.of(arg) for arg in f.args]
         if f.op == "opaque" or not all(map(is_finite, args)):
             return arb.nan()
@@ -161,15 +170,20 @@ class _Evaluation:
         if any(isinstance(end, fmpq) and end.q != 1 for end in bounds):
             raise Undefined(f"an end of a {f.op} is not an integer")
         low, high = map(_whole, bounds)
-        if low is None or high is None or high - low >= self.terms_left[0]:
+        if low is None or high is None:
             return arb.nan()
-        count = max(0, high - low + 1)
-        self.terms_left[0] -= count
-        totals = [fmpq(f.op == "prod")]
+        count, totals = max(0, high - low + 1), [fmpq(f.op == "prod")]
+        work = count * term.size * (1 + ctx.prec // 512)
+        if work > MOST_WORK:
+            return arb.nan()
         if term.variables <= {f.name} and not any(part.op in BINDERS for part in parts(term)):
             totals = _running_totals(f.op, term, low, ctx.prec)
+        elif count > _ALWAYS_ADDED or self.is_nested:
+            if work > self.allowance.left:
+                return arb.nan()
+            self.allowance.left -= work
         for k in range(low + len(totals) - 1, high + 1):
-            each = _Evaluation({**self.point, f.name: fmpq(k)}, self.terms_left).of(term)
+            each = _Evaluation({**self.point, f.name: fmpq(k)}, self.allowance, True).of(term)
             totals.append(_tidy(totals[-1] + each if f.op == "sum" else totals[-1] * each))
         return totals[count]
 

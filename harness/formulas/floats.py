@@ -9,8 +9,8 @@ import numpy as np
 from harness.formulas.balls import value
 from harness.formulas.expression import Expression
 
-MOST_TERMS = 2000
-_MOST_ENTRIES = 2_000_000  # of the table of a sum's terms
+MOST_SHARED_TERMS = 10_000
+_MOST_ENTRIES = 30_000  # of the table of a sum's terms, where each point has its own
 _NOISE = 2.0**-51
 
 
@@ -81,15 +81,20 @@ class Batch:
         return np.nan if f.varies or f.op == "undefined" else _nearest(value(f, {}))
 
     def _over_range(self, f: Expression) -> Any:
-        low, high = (Batch(self.points)(end)[..., None] for end in f.args[1:])
-        most = min(MOST_TERMS, _MOST_ENTRIES // max(1, low.size))
+        """If all points share their terms, one running total serves them all."""
+        term, first, last = f.args
+        low, high = (Batch(self.points)(end)[..., None] for end in (first, last))
+        is_shared = term.variables <= {f.name} and not first.varies
+        most = MOST_SHARED_TERMS if is_shared else _MOST_ENTRIES // max(1, low.size)
         valid = (high - low < most) & (low % 1 == 0) & (high % 1 == 0)
-        steps = np.arange(np.max(high - low + 1, where=valid, initial=0))
-        k = (low if f.args[1].varies else low.flat[:1]) + steps
-        inner = {name: np.expand_dims(self.points[name], -1) for name in f.variables}
-        terms = Batch({**inner, f.name: k}, self.noise)._of(f.args[0])
-        total = getattr(np, f.op)(np.where(k <= high, terms, f.op == "prod"), axis=-1)
-        return np.where(valid[..., 0], total, np.nan)
+        counts = np.where(valid, high - low + 1, 0).clip(0).astype(int)
+        k = (low.flat[:1] if is_shared else low) + np.arange(counts.max(initial=0))
+        inner = {} if is_shared else {n: np.expand_dims(self.points[n], -1) for n in f.variables}
+        terms = Batch({**inner, f.name: k}, self.noise)(term)
+        empty = np.full((*terms.shape[:-1], 1), float(f.op == "prod"))
+        totals = getattr(np, f"cum{f.op}")(np.concatenate([empty, terms], axis=-1), axis=-1)
+        total = totals[counts] if is_shared else np.take_along_axis(totals, counts, axis=-1)
+        return np.where(valid, total, np.nan)[..., 0]
 
 
 @lru_cache(maxsize=1024)

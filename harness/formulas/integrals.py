@@ -35,7 +35,7 @@ def enclose_integral(
             last = taylor(smooth, cell.ball, _ORDER + 1, fixed)[-1]
             terms = enumerate([*taylor(smooth, cell.middle, _ORDER, fixed), last], start=1)
             # The last power is even, so the mean value theorem applies to the remainder.
-            total = sum(c * (offsets[1] ** k - offsets[0] ** k) / k for k, c in terms)
+            total = sum((c * (offsets[1] ** k - offsets[0] ** k) / k for k, c in terms), arb(0))
             if total.is_finite():
                 return total
         return values(cell) * width

@@ -146,8 +146,5 @@ def _meaning(term: Term, args: list[Expression]) -> Expression:
 def _is_above(exponent: Expression, limit: int) -> bool:
     if exponent.rational is not None:
         return bool(abs(exponent.rational) > limit)
-    return (
-        exponent.op == "power"
-        and all(arg.integer is not None for arg in exponent.args)
-        and exponent.args[1].integer > 0
-    )  # type: ignore[operator]
+    # A power of integers stays unfolded only if it is huge.
+    return exponent.op == "power" and all((arg.integer or 0) > 1 for arg in exponent.args)

@@ -73,7 +73,7 @@ class BestConstant:
     @property
     def scope(self) -> Scope | None:
         """What the pass at `holds_at` covers."""
-        return self.holding and self.holding.scope
+        return self.holding.scope if self.holding else None
 
     def __str__(self) -> str:
         if self.holds_at is None:

@@ -36,7 +36,7 @@ def plot_statement(statement: Statement, record: CheckResult) -> Figure:
         axes = [_axis(land, i, x) for i, x in enumerate(mark)]
         points = np.array(np.meshgrid(*axes)).reshape(len(mark), -1).T
         # Equations leave only a curve, on which the marked point lies.
-        inside = land.meets(points, [c for c in land.constraints if c.sign != "="]) if mark else []
+        inside = land.meets(points, [c for c in land.constraints if c.sign != "="])
         curves = [*(side.expression for side in sides), land.goal.conclusion.expression]
         values = [np.where(inside, land.batch(points)(f), np.nan) for f in curves]
         titles = [*(textwrap.shorten(printed(side), 60) for side in sides), "gap"]

@@ -1,11 +1,11 @@
 """A statement: comparisons that hold wherever some hypotheses do."""
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, lru_cache
 
+from harness.formulas.expression import combined
 from harness.formulas.printing import Notation, printed
 from harness.formulas.terms import RANGED, Term, exact
 from harness.proofs.goal import Condition, Goal
@@ -88,7 +88,7 @@ def condition(term: Term) -> Condition:
     if term.op == "not":
         return condition(term.args[0]).negated()
     if term.op == "or" and all(arg.text == "=" for arg in term.args):
-        return Condition(math.prod(condition(arg).expression for arg in term.args), "=")
+        return Condition(combined("mul", [condition(arg).expression for arg in term.args]), "=")
     return Condition(term.expression, ">")
 
 

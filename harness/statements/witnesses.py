@@ -3,13 +3,13 @@
 import itertools
 import math
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 from flint import arb, ctx, fmpq
 
-from harness.formulas.balls import PRECISIONS, Undefined, is_finite, sign, sign_of, value
+from harness.formulas.balls import PRECISIONS, Allowance, Undefined, is_finite, sign, sign_of, value
 from harness.formulas.expression import Expression, number, parts, substituted
 from harness.formulas.roots import simplest_between
 from harness.proofs.certificate import Step
@@ -36,6 +36,7 @@ _MOST_PIVOT_CHOICES = 30
 @dataclass(frozen=True)
 class Witnesses:
     land: Landscape
+    allowance: Allowance = field(default_factory=Allowance)  # for the whole search
 
     @property
     def equations(self) -> list[Expression]:
@@ -51,15 +52,30 @@ class Witnesses:
                 is_known = (
                     is_solved and hypothesis.sign == "=" and hypothesis in self.land.constraints
                 )
-                if not is_known and not _meets(hypothesis, point, ties=True):
+                if not is_known and not self._meets(hypothesis, point, ties=True):
                     return "outside"
         except Undefined:
             return "outside"
         try:
-            met = _meets(goal.conclusion, point, ties=ties)
+            met = self._meets(goal.conclusion, point, ties=ties)
         except Undefined:
             return "undefined"
         return "unknown" if met is None else "holds" if met else "fails"
+
+    def _meets(self, condition: Condition, point: Exact, *, ties: bool) -> bool | None:
+        """None if that cannot be told. With `ties`, a value that looks like zero goes to the provers."""
+        f = condition.expression
+        with ctx.workprec(PRECISIONS[0]):
+            first = value(f, point, self.allowance)
+        found = sign_of(first)
+        found = sign(f, point, self.allowance) if found is None else found
+        exact = {name: x for name, x in point.items() if isinstance(x, Expression)}
+        if found is None and ties and is_finite(first) and f.variables <= exact.keys():
+            is_zero = isinstance(
+                prove(Goal(Condition(substituted(f, exact), "=")), TIE_UNITS), Step
+            )
+            found = 0 if is_zero else None
+        return None if found is None else found in ALLOWED[condition.sign]
 
     def near(self, x: np.ndarray) -> Iterator[Exact]:
         """Exact points ever closer to x, the simplest first, that may meet the hypotheses."""
@@ -76,15 +92,10 @@ class Witnesses:
             point = {name: self._rounded(name, c, tolerance) for name, c in coordinates.items()}
             yield point
             if tolerance == TOLERANCES[3]:
-                named = {name: next(named_numbers(c), None) for name, c in coordinates.items()}
-                yield {
-                    name: point[name]
-                    if named[name] is None
-                    or point[name].rational is None
-                    or point[name].rational.height_bits() < 6
-                    else named[name]
-                    for name in point
+                named = {
+                    name: next(named_numbers(c), point[name]) for name, c in coordinates.items()
                 }
+                yield {name: named[name] if len(written(q)) > 4 else q for name, q in point.items()}
 
     def _rounded(self, name: str, x: float, tolerance: float) -> Expression:
         """Near an end it is the distance from that end which is rounded."""
@@ -225,17 +236,3 @@ def _is_integer(x: Expression | arb) -> bool:
         x.op == "power" and all(_is_integer(arg) for arg in x.args) and as_float(x.args[1]) >= 0
     )
     return is_power or is_whole(x, ()) or (x.op in ("add", "mul") and all(map(_is_integer, x.args)))
-
-
-def _meets(condition: Condition, point: Exact, *, ties: bool) -> bool | None:
-    """None if that cannot be told. With `ties`, a value that looks like zero goes to the provers."""
-    f = condition.expression
-    with ctx.workprec(PRECISIONS[0]):
-        first = value(f, point)
-    found = sign_of(first)
-    found = sign(f, point) if found is None else found
-    exact = {name: x for name, x in point.items() if isinstance(x, Expression)}
-    if found is None and ties and is_finite(first) and f.variables <= exact.keys():
-        is_zero = isinstance(prove(Goal(Condition(substituted(f, exact), "=")), TIE_UNITS), Step)
-        found = 0 if is_zero else None
-    return None if found is None else found in ALLOWED[condition.sign]

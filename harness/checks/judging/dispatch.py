@@ -90,7 +90,7 @@ def _plain(value: Any) -> Any:
     if isinstance(value, flint.fmpz | flint.fmpq):
         return Fraction(int(value.numerator), int(value.denominator))
     if isinstance(value, Complex | Decimal):
-        return float(value) if value in (math.inf, -math.inf) else Rounded.of(value)
+        return complex(value).real if value in (math.inf, -math.inf) else Rounded.of(value)
     if isinstance(value, sympy.FiniteSet):
         return set(value)
     if isinstance(value, range | sympy.Tuple):

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Real
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 from harness.checks.calling import Case
 from harness.checks.check import Check
 from harness.checks.plans.inquiry import Inquiry, Stage
-from harness.checks.plans.plan import Plan
+from harness.checks.plans.plan import Kind, Plan
 from harness.checks.plans.stages import audit, weighed
 from harness.checks.plans.tally import Tally
 from harness.checks.values import show
@@ -23,7 +23,7 @@ class Listed(Plan):
     """Every row with every combination of the axes."""
 
     rows: Sequence[Mapping[str, Any]] = ()
-    kind = "for_each"
+    kind: ClassVar[Kind] = "for_each"
 
     @cached_property
     def grid(self) -> list[dict[str, Any]]:

@@ -23,6 +23,7 @@ from harness.domains.protocol import Domain
 from harness.mistakes import ClaimError
 from harness.results import Scope
 
+Kind = Literal["for_all", "for_each", "check"]
 T = TypeVar("T")
 
 _STAGES = {
@@ -36,7 +37,7 @@ _STAGES = {
 @dataclass(frozen=True)
 class Plan:
     axes: Mapping[str, Any] = field(default_factory=dict)  # what each argument ranges over
-    kind: ClassVar[Literal["for_all", "for_each", "check"]] = "check"
+    kind: ClassVar[Kind] = "check"
 
     @cached_property
     def domains(self) -> dict[str, Domain]:
@@ -134,8 +135,8 @@ def _nudged(value: Any, domain: Domain | None, rng: np.random.Generator, reach: 
     if isinstance(value, np.ndarray) and value.dtype.kind != "f":
         return value
     if domain is None or domain.steps:
-        is_array = isinstance(value, np.ndarray) and value.size
-        box = arrays(np.shape(value), -np.inf, np.inf) if is_array else reals()
+        shape = value.shape if isinstance(value, np.ndarray) and value.size else ()
+        box = arrays(shape, -np.inf, np.inf) if shape else reals()
         domain = integers() if isinstance(value, int) else box
     moved = domain.neighbour(value, rng, reach)
     return Fraction(moved) if isinstance(value, Fraction) else moved

@@ -165,6 +165,6 @@ class _Jitter(Arithmetic):
         if not isinstance(x, float | np.ndarray) or np.asarray(x).dtype.kind not in "fc":
             return x
         share = self.rng.uniform(-1, 1, np.shape(x))  # kept away from 0, or nothing might move
-        scale = np.max(abs(x), initial=0) if normwise else abs(x)
+        scale = np.abs(x).max(initial=0) if normwise else np.abs(x)
         moved = x + np.nan_to_num(scale, posinf=0) * _ULPS * (share + np.sign(share) / 8)
         return moved.astype(x.dtype) if isinstance(x, np.ndarray) else type(x)(moved)

@@ -168,7 +168,7 @@ class _Balls(Arithmetic):
         if function in (math.factorial, math.comb) and min(args) > _LARGEST_FACTORIAL:
             raise Dropped
         if function in _MAKERS:
-            made = function(*map(_lowered, args), **{k: _lowered(v) for k, v in keywords.items()})
+            made = function(*map(lowered, args), **{k: lowered(v) for k, v in keywords.items()})
             return self.each(_constant, made)
         if function in _ON_OBJECTS and "dtype" not in keywords:
             objects = np.asarray(args[0], dtype=object)
@@ -183,7 +183,7 @@ class _Balls(Arithmetic):
         return Whole(result) if type(result) is int else result
 
 
-def _lowered(value: Any) -> Any:
+def lowered(value: Any) -> Any:
     if isinstance(value, Proxy) or value is _FLOAT:
         return float
     return (
@@ -199,9 +199,9 @@ def _in_balls(relation: Relation) -> Relation:
     """Where the sides were floats, the default `rtol` still applies, unless the relation is strict."""
     reals: list[Any] = []
     left, right = (_mapped(partial(_unwrapped, reals), s) for s in (relation.left, relation.right))
-    rtol = _lowered(relation.rtol)
+    rtol = lowered(relation.rtol)
     rtol = float(rtol) if reals and relation.symbol != "<" else rtol
-    return replace(relation, left=left, right=right, atol=_lowered(relation.atol), rtol=rtol)
+    return replace(relation, left=left, right=right, atol=lowered(relation.atol), rtol=rtol)
 
 
 def _unwrapped(reals: list[Any], x: Any) -> Any:

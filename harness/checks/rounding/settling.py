@@ -13,7 +13,7 @@ from harness.checks.evaluation import Attempt, Finding
 from harness.checks.judging import Judgement, Status
 from harness.checks.judging.floats import TINY, TOO_CLOSE
 from harness.checks.rounding.noise import MODES, rounding, with_noise_allowed
-from harness.checks.rounding.precise import PreciseRun, run_on_balls
+from harness.checks.rounding.precise import PreciseRun, lowered, run_on_balls
 from harness.mistakes import ClaimError
 from harness.results import Evidence
 
@@ -60,7 +60,7 @@ def settled(check: Check, attempt: Attempt) -> Attempt:
     if not (in_floats or in_integers) or any(j.witness or j.leads for j in doubts):
         return attempt
     run = run_on_balls(check, attempt.case, STEPS, strict=not in_floats)
-    result = run and _verdict_of(run, attempt)
+    result = _verdict_of(run, attempt) if run else None
     if result is None and in_floats:
         result = with_noise_allowed(check, _with_infinities_doubted(check, attempt, run))
     if result is None or result.having(Status.VIOLATED):
@@ -132,12 +132,8 @@ def _as_floats(finding: Finding, seen: Finding | None) -> Finding:
     elif status is Status.UNDECIDED:  # no precision parts the sides, which is enough for ≤ and =
         status = Status.UNDECIDED if relation.symbol == "<" else Status.HOLDS
         judgement = replace(judgement, status=status, margin=None, slack=None, advice=TOO_CLOSE)
-    if seen:
-        relation = seen.relation
-    else:
-        plain = (float(x.ball) if hasattr(x, "ball") else x for x in (relation.atol, relation.rtol))
-        relation = replace(relation, **dict(zip(("atol", "rtol"), plain, strict=True)))
-    return Finding(finding.case, relation, judgement)
+    plain = replace(relation, atol=lowered(relation.atol), rtol=lowered(relation.rtol))
+    return Finding(finding.case, seen.relation if seen else plain, judgement)
 
 
 def _readable(side: Any) -> Any:

@@ -125,7 +125,7 @@ def _inhabitants(search: Search) -> Iterator[Exact]:
 
 def _concrete(point: Exact, symbols: Mapping[str, sympy.Symbol]) -> dict[str, Any] | None:
     """The point in sympy's numbers, if sympy can work with them."""
-    values = {name: as_sympy(x) for name, x in point.items() if name in symbols}
+    values: dict[str, Any] = {name: as_sympy(x) for name, x in point.items() if name in symbols}
     if not values or None in values.values():
         return None
     if any(abs(x) > LARGEST_CONCRETE or 0 < abs(x) < LARGEST_CONCRETE**-4 for x in values.values()):

@@ -113,7 +113,7 @@ def as_sympy(x: Expression | arb) -> sympy.Expr | None:
         return None
     if x.rational is not None:
         return sympy.Rational(Fraction(int(x.rational.p), int(x.rational.q)))
-    args = [as_sympy(arg) for arg in x.args]
+    args: list[Any] = [as_sympy(arg) for arg in x.args]
     if None in args or (x.op == "power" and abs(args[1]) > 10_000):
         return None
     if x.op == "root":

@@ -1,8 +1,12 @@
 """Integers: the real statement or an induction on a tail, and the other cases one by one."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
+from typing import Any
+
+from flint import fmpq
 
 from harness.formulas.expression import (
     ONE,
@@ -11,6 +15,7 @@ from harness.formulas.expression import (
     combined,
     operands,
     parts,
+    rewritten,
     substituted,
     variable,
 )
@@ -18,7 +23,7 @@ from harness.proofs.bounds import bounds
 from harness.proofs.certificate import Rejected, Step
 from harness.proofs.checker import remaining
 from harness.proofs.goal import Goal
-from harness.proofs.provers.attempt import Budget, Prover, Stuck, Witness
+from harness.proofs.provers.attempt import Budget, Exhausted, Prover, Stuck, Witness
 from harness.proofs.rules.integers import MOST_NEW_TERMS, successor
 
 MOST_ENUMERATED = 5000
@@ -26,6 +31,8 @@ HEADS = (0, 1, 4, 16, 64, 400, 2000)  # how many cases come before the tail
 _LARGEST_MODULUS = 120
 _UNITS_PER_CASE = 0.15
 _RECURSIVE = ("sum", "prod", "rgamma")
+
+Recurrence = tuple[Expression, Expression]  # c and r in f(n + 1) = c·f(n) + r
 
 
 def prove(goal: Goal, budget: Budget, over_reals: Prover) -> Step | Witness | Stuck:
@@ -47,9 +54,7 @@ def prove(goal: Goal, budget: Budget, over_reals: Prover) -> Step | Witness | St
     stuck = Stuck()
     for head in HEADS:
         for name, (low, high) in ranges.items():
-            first = low if low is not None else -head if high is None else high - head + 1
-            last = high if low is None and high is not None else max(first, 0) + head - 1
-            last = first + head - 1 if low is not None else last
+            first, last = _window(low, high, head)
             budget.spend(_UNITS_PER_CASE * (last - first + 1))
             tail = partial(_prove_tail, name=name, start=last + 1, over_reals=over_reals)
             step = Step("integer_cases", (name, first, last))
@@ -60,12 +65,19 @@ def prove(goal: Goal, budget: Budget, over_reals: Prover) -> Step | Witness | St
     return stuck
 
 
+def _window(low: int | None, high: int | None, count: int) -> tuple[int, int]:
+    """The cases to take one by one: those next to the only end, or else around zero."""
+    if low is not None:
+        return low, low + count - 1
+    return (-count, count - 1) if high is None else (high - count + 1, high)
+
+
 def _parts_of(goal: Goal) -> Iterator[Expression]:
     return (part for c in (goal.conclusion, *goal.hypotheses) for part in parts(c.expression))
 
 
 def by(
-    step: Step, goal: Goal, budget: Budget, first: Prover, then: Prover, count: int
+    step: Step, goal: Any, budget: Budget, first: Prover, then: Prover, count: int
 ) -> Step | Witness | Stuck:
     """The step with its premises: `count` of them by the `first` prover, and the rest by `then`."""
     try:
@@ -85,19 +97,42 @@ def _prove_tail(
     goal: Goal, budget: Budget, name: str, start: int, over_reals: Prover
 ) -> Step | Witness | Stuck:
     f = goal.conclusion.expression
-    atoms = [part for part in parts(f) if part.op in _RECURSIVE and name in part.variables]
-    needs_induction = bool(atoms) or any(
-        part.op == "power" and name in part.args[1].variables for part in parts(f)
-    )
-    result = over_reals(goal, budget.share(budget.left / (8 if atoms else 2)))
-    for factor, rest in _recurrences(f, name) if needs_induction else ():
-        if not isinstance(result, Step):
+
+    def inductively(goal: Goal, budget: Budget, guesses: Iterable[Recurrence]) -> Step | Stuck:
+        for factor, rest in guesses:
             step = Step("induction", (name, start, factor, rest))
-            result = by(step, goal, budget.share(budget.left / 2), over_reals, over_reals, 0)
+            with suppress(Exhausted):
+                result = by(step, goal, budget.share(budget.left / 2), over_reals, over_reals, 0)
+                if isinstance(result, Step):
+                    return result
+        return Stuck(f"no induction on {name} was found")
+
+    has_atoms = any(part.op in _RECURSIVE and name in part.variables for part in parts(f))
+    result = over_reals(goal, budget.share(budget.left / (8 if has_atoms else 2)))
+    if isinstance(result, Step) or not (guesses := list(_recurrences(f, name))):
+        return result
+    result = inductively(goal, budget, guesses)
+    for margin in _margins(guesses[0], name) if has_atoms and goal.conclusion.sign != "=" else ():
+        if not isinstance(result, Step):
+            rest = guesses[0][1] + margin - substituted(margin, {name: variable(name) + 1})
+            stronger = partial(inductively, guesses=[(ONE, rest)])
+            attempt = by(Step("with_margin", (margin,)), goal, budget, stronger, over_reals, 1)
+            result = attempt if isinstance(attempt, Step) else result
     return result
 
 
-def _recurrences(f: Expression, name: str) -> Iterator[tuple[Expression, Expression]]:
+def _margins(guess: Recurrence, name: str) -> Iterator[Expression]:
+    """If f falls by d(n) at each step, guesses at a bound on all that it has yet to lose."""
+    factor, fall, n = guess[0], -guess[1], variable(name)
+    if factor is ONE:
+        ratios = (_ratio(term, name) for term in operands("add", fall))
+        yield from (
+            fall / (1 - ratio) for ratio in ratios if ratio is not None and ratio is not ONE
+        )
+        yield from (fall * 2, fall * (2 * n + 2), fall * (8 * n + 8))
+
+
+def _recurrences(f: Expression, name: str) -> Iterator[Recurrence]:
     """Guesses at c and r with f(n + 1) = c·f(n) + r, from which the sums and factorials are gone."""
 
     def is_recursive(node: Expression) -> bool:
@@ -117,7 +152,15 @@ def _recurrences(f: Expression, name: str) -> Iterator[tuple[Expression, Express
 
     terms = operands("add", f)
     leads = [t for t in terms if any(p.op in _RECURSIVE and is_recursive(p) for p in parts(t))]
-    if leads:
+    if any(part.op == "sum" for part in parts(f)):
+
+        def without_sums(g: Expression) -> Expression:
+            return rewritten(
+                g, lambda part: ZERO if part.op == "sum" and is_recursive(part) else part
+            )
+
+        yield ONE, _cancelled(without_sums(successor(f, name)[0]) - without_sums(f))
+    if leads and not any(part.op == "sum" for lead in leads for part in parts(lead)):
         yield ONE, following(f, ZERO) - now(f, ZERO)
     for lead in leads or [t for t in terms if any(map(is_recursive, parts(t)))]:
         others = combined("add", [term for term in terms if term is not lead])
@@ -130,6 +173,17 @@ def _recurrences(f: Expression, name: str) -> Iterator[tuple[Expression, Express
         else:
             factor = _ratio(lead, name) or following(lead, ZERO) / now(lead, ZERO)
             yield factor, successor(others, name)[0] - factor * others
+
+
+def _cancelled(f: Expression) -> Expression:
+    """Without the terms that stand in it with both signs."""
+    totals: dict[Expression, fmpq] = {}
+    for term in operands("add", f):
+        factors = operands("mul", term)
+        body = combined("mul", [part for part in factors if part.rational is None])
+        weights = (part.rational for part in factors if part.rational is not None)
+        totals[body] = totals.get(body, 0) + math.prod(weights)
+    return combined("add", [body * weight for body, weight in totals.items() if weight])
 
 
 def _replaced(f: Expression, value: Callable[[Expression], Expression], name: str) -> Expression:

@@ -20,6 +20,9 @@ def outline(goal: Goal, step: Step) -> list[str]:
         return outline(remaining(goal, step)[0], step.premises[0])
     if step.rule == "integer_cases":
         return _cases(goal, step)
+    if step.rule == "with_margin":
+        title = f"The gap is even at least {printed(step.arguments[0])}, which has its sign:"
+        return _under(title, outline(remaining(goal, step)[0], step.premises[0]))
     if step.rule == "residues":
         return ["For each remainder of {} modulo {} in turn.".format(*step.arguments)]
     if step.rule == "induction":

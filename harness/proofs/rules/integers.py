@@ -109,6 +109,14 @@ def induction(
     ]
 
 
+def with_margin(goal: Goal, margin: Expression) -> list[Goal]:
+    """If f ≥ h, then f has any sign that h has. The stronger claim may be the one fit for induction."""
+    f, kind = goal.conclusion.expression, goal.conclusion.sign
+    require(kind in (">", ">="), "the goal must be an inequality")
+    require(margin.variables <= f.variables, "the margin has an unknown variable")
+    return [goal.showing(f - margin, ">="), goal.showing(margin, kind), *definedness(goal, margin)]
+
+
 def successor(f: Expression, name: str) -> tuple[Expression, list[Expression]]:
     """f(n + 1) with its sums and products split into those of f(n) and the new terms.
 
@@ -146,4 +154,4 @@ def _steady_parts(f: Expression, name: str) -> Iterator[Expression]:
         yield from _steady_parts(arg, name)
 
 
-RULES = [evaluate, write_out, integer_cases, residues, induction]
+RULES = [evaluate, write_out, integer_cases, residues, induction, with_margin]
