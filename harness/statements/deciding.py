@@ -79,7 +79,7 @@ def decide_statement(
     started, resolutions = time.perf_counter(), []
     with np.errstate(all="ignore"):
         for comparison, goal in zip(statement.comparisons, statement.goals, strict=True):
-            resolutions.append(resolve(goal, seed, scale))
+            resolutions.append(resolve(goal, seed, scale / len(statement.goals)))
             if (point := resolutions[-1].counterexample) is not None:
                 on_failure((len(resolutions) - 1, point))
                 result = refuted(statement, comparison, point)

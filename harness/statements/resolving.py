@@ -1,5 +1,6 @@
 """Refutes a goal or proves it. Search and proof take turns, the cheap ones first."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -13,7 +14,7 @@ from harness.statements.searching import FIRST_POINTS, PARENTS, Search
 from harness.statements.witnesses import Exact
 
 # Units of work for the first attempt at a proof, and for the second under the default profile.
-QUICK_PROOF, LONG_PROOF = 200, 3500
+QUICK_PROOF, LONG_PROOF = 200, 5500
 QUICK_GENERATIONS, LONG_GENERATIONS = 6, 30
 ROUNDS = 4  # of the long search, each from new points
 
@@ -53,7 +54,7 @@ def _turns(
         yield prove(search.goal, QUICK_PROOF)
     yield search.descend(LONG_GENERATIONS)
     yield search.beyond_floats()
-    for _ in range(round(ROUNDS * scale)):
+    for _ in range(math.ceil(ROUNDS * scale)):
         yield search.spread(4 * FIRST_POINTS)
         yield search.descend(LONG_GENERATIONS, 2 * PARENTS)
     if proves:

@@ -58,12 +58,12 @@ def limit(goal: Region, name: str, side: int) -> Expression:
     near = goal.at(name, position, Span(name, (ZERO, _NEAR)))
     form, approach = normal_form(near), _Approach(near, name)
     for depth in (0, _MOST_DERIVATIVES):
-        with suppress(Rejected):
-            return approach.of(form.expression, depth).limit
+        for f in (form.expression, near.expression):  # the first has 1/exp(u) for exp(−u)
+            with suppress(Rejected):
+                return approach.of(f, depth).limit
         # f = c·log exp(f/c), in which logarithms that diverge apart become one quotient.
-        for c in [c for c, m in form.ring.terms(form.value) if form.ring.expression(m).op == "log"][
-            :1
-        ]:
+        logs = [c for c, m in form.ring.terms(form.value) if form.ring.expression(m).op == "log"]
+        for c in logs[:1]:
             with suppress(Rejected):
                 merged = approach.simplified(near, apply("exp", form.expression / c))
                 return approach.of(apply("log", merged), depth).limit * c
