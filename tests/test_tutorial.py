@@ -24,7 +24,7 @@ def test_the_tutorial_does_what_it_says(project):
                 capture_output=True,
                 text=True,
             )
-            assert done.returncode == ("✗" in exchange), done.stdout + done.stderr
+            assert done.returncode == ("\n✗" in exchange), done.stdout + done.stderr
             for line in expected:
                 pattern = ".*".join(map(re.escape, line.split("…")))
                 assert re.search(f"^{pattern}$", done.stdout, re.MULTILINE), done.stdout

@@ -20,8 +20,8 @@ from harness.llp import (
     LabelProportionClassifier,
     UnidentifiedSignWarning,
     planted_bags,
-    search,
 )
+from harness.llp.fitting import search
 from harness.llp.instances import FAMILIES
 
 pytestmark = pytest.mark.filterwarnings(

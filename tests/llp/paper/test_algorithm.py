@@ -5,7 +5,6 @@ import pytest
 from harness.llp import (
     Bags,
     NoCertificateError,
-    algorithm,
     count_violations,
     guaranteed_count,
     planted_bags,
@@ -18,6 +17,7 @@ from harness.llp import (
     two_fifths,
 )
 from harness.llp.hardness import dictatorship_bags, sampled_dictatorship_bags
+from harness.llp.paper import algorithm
 
 TRIANGLE = Bags.of(([(0, 0), (1, 0)], 1), ([(0, 0), (0, 1)], 1), ([(1, 0), (0, 1)], 1))
 
