@@ -11,6 +11,7 @@ from harness.checks.evaluation import Attempt
 from harness.checks.judging import Status
 from harness.checks.rounding.settling import is_arithmetic, overflows
 from harness.mistakes import ClaimError
+from harness.results import Evidence
 
 # The first is as near as is sure to be another float. The others get past cancellation.
 REACHES = (1e-9, 1e-9, 1e-9, 1e-6, 1e-6, 1e-6)
@@ -29,7 +30,9 @@ def with_holes_examined(
     rng = np.random.default_rng(attempt.case.seed)
     nearby = [case for reach in REACHES if (case := check.plan.neighbour(attempt.case, rng, reach))]
     defined = [f for f in attempt.findings if f.judgement.status is not Status.UNDEFINED]
-    if nearby and overflows(check, attempt):
+    undefined = attempt.having(Status.UNDEFINED)
+    in_floats = not undefined or undefined.judgement.evidence is Evidence.NUMERIC
+    if nearby and in_floats and overflows(check, attempt):
         return Attempt(attempt.case, defined, hole="floats overflow")
     if any(not _why_undefined(attempt_at(case)) for case in nearby):
         return Attempt(attempt.case, defined, hole="a side is undefined")

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -49,6 +50,7 @@ def _end(x: Any, infinity: Any) -> Expression | None:
     return None if x == infinity else _real(x)
 
 
+@lru_cache
 def _value(atom: Any, context: Goal) -> Expression | None:
     if isinstance(atom, sympy.Limit):
         return _limit(atom, context)
@@ -60,7 +62,7 @@ def _value(atom: Any, context: Goal) -> Expression | None:
     t = sympy.Dummy(**facts, **facts_of_sign)
     body = (atom.func(atom.function, *inner) if inner else atom.function).subs(old, t)
     known = confirmed([body], context) if isinstance(atom, sympy.Integral) else {}
-    f, body = _real(body, known), body.xreplace({part: part.doit() for part in known})
+    f, body = _real(body, known), body.xreplace({part: _proposed(part) for part in known})
     find = _integrals if isinstance(atom, sympy.Integral) else _sums
     return next(
         (
@@ -70,6 +72,11 @@ def _value(atom: Any, context: Goal) -> Expression | None:
         ),
         None,
     )
+
+
+@lru_cache
+def _proposed(atom: Any) -> Any:
+    return atom.doit()
 
 
 def _limit(atom: sympy.Limit, context: Goal) -> Expression | None:

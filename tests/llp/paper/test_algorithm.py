@@ -9,7 +9,6 @@ from harness.llp import (
     guaranteed_count,
     planted_bags,
     round_until_bound,
-    sdp,
     solve_monochromatic,
     solve_sdp,
     solve_sdp_at_low_rank,
@@ -17,7 +16,7 @@ from harness.llp import (
     two_fifths,
 )
 from harness.llp.hardness import dictatorship_bags, sampled_dictatorship_bags
-from harness.llp.paper import algorithm
+from harness.llp.paper import algorithm, sdp
 
 TRIANGLE = Bags.of(([(0, 0), (1, 0)], 1), ([(0, 0), (0, 1)], 1), ([(1, 0), (0, 1)], 1))
 
