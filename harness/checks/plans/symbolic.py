@@ -17,7 +17,7 @@ from flint import ctx
 
 from harness.checks.calling import Call, Case, call
 from harness.checks.check import Check
-from harness.checks.evaluation import Attempt, evaluate
+from harness.checks.evaluation import Attempt, Finding, evaluate
 from harness.checks.judging import Status
 from harness.checks.plans.inquiry import Inquiry, Stage
 from harness.checks.plans.plan import Plan
@@ -25,7 +25,7 @@ from harness.checks.plans.tally import Tally
 from harness.checks.relations import Relation
 from harness.checks.symbols.closed_forms import agree, numerically
 from harness.checks.symbols.goals import symbol_for
-from harness.checks.symbols.variables import watching_variables
+from harness.checks.symbols.variables import Uses, watching_symbols
 from harness.domains.boxes import Box, exactly
 from harness.mistakes import ClaimError
 from harness.results import Scope
@@ -36,14 +36,14 @@ _LARGEST_SIMPLE = 1000
 _NUMERALS = "0 1 -1 2 -2 3 1/2 -1/2 4 5 6 5/7 -7/3 7 8 11 12"
 _SIMPLE = [sympy.Rational(text) for text in _NUMERALS.split()]
 _FORM = (
-    "it gives other sides for symbols than for these numbers, so a proof would be of something else: "
+    "it may give other sides for symbols than for numbers, so a proof would be of something else: "
     "`==`, `if` and functions such as gcd and rank see only a symbol's form. Use sympy.Piecewise, or for_all"
 )
 
 
 @dataclass(frozen=True)
 class Symbolic(Plan):
-    _calls: dict[int, tuple[Call, set[str]]] = field(default_factory=dict, init=False, repr=False)
+    _calls: dict[int, tuple[Call, Uses]] = field(default_factory=dict, init=False, repr=False)
 
     @property
     def ranges(self) -> Mapping[str, Box]:
@@ -85,7 +85,8 @@ class Symbolic(Plan):
     def evaluate(self, check: Check, case: Case) -> Attempt:
         """With as many symbols replaced by numbers as the check will take."""
         at = case.witness or {}
-        numbers = {n: at[n] for n in self.ranges if n in at and n not in self._call(check)[1]}
+        uses = self._call(check)[1]
+        numbers = {n: at[n] for n in self.ranges if n in at and n not in uses.as_variables}
         choices = [numbers, *({n: x for n, x in numbers.items() if n != kept} for kept in numbers)]
         for choice in filter(None, choices):
             attempt = evaluate(check, case, {**self.symbols, **choice})
@@ -93,14 +94,20 @@ class Symbolic(Plan):
                 return attempt
             if choice is numbers and self._call(check)[0].error:
                 return attempt
-        return _with_advice(evaluate(check, case, self.symbols))
+        attempt = _with_advice(evaluate(check, case, self.symbols))
+        if uses.by_form.isdisjoint(self.ranges):
+            return attempt
+        findings = [
+            _doubted(f) if f.judgement.status is Status.HOLDS else f for f in attempt.findings
+        ]
+        return replace(attempt, findings=findings)
 
-    def _call(self, check: Check) -> tuple[Call, set[str]]:
-        """What the check gives for symbols, and those of them that it uses as variables."""
+    def _call(self, check: Check) -> tuple[Call, Uses]:
+        """What the check gives for symbols, and how it uses them."""
         if id(check) not in self._calls:
-            with watching_variables() as names, ctx.workprec(128):
+            with watching_symbols() as uses, ctx.workprec(128):
                 ended = call(check.function, check.arguments(Case({}), self.symbols), 0)
-            self._calls[id(check)] = ended, names
+            self._calls[id(check)] = ended, uses
         return self._calls[id(check)]
 
     def stages(self, inquiry: Inquiry) -> Iterable[Stage]:
@@ -125,14 +132,7 @@ class Symbolic(Plan):
                     if finding.relation.origin == relation.origin and not _is_instance(
                         finding.relation, relation, case
                     ):
-                        doubts.append(
-                            replace(
-                                finding,
-                                judgement=replace(
-                                    finding.judgement, status=Status.UNDECIDED, advice=_FORM
-                                ),
-                            )
-                        )
+                        doubts.append(_doubted(finding))
 
         tally = inquiry.score("concrete", propose)
         # What numbers leave open, a proof may still settle.
@@ -185,6 +185,11 @@ class Symbolic(Plan):
             else "symbolic"
         )
         return f"{how}, for {self.described_ranges()}"
+
+
+def _doubted(finding: Finding) -> Finding:
+    judgement = replace(finding.judgement, status=Status.UNDECIDED, advice=_FORM)
+    return replace(finding, judgement=judgement)
 
 
 def _simple_values(box: Box) -> list[sympy.Expr]:
