@@ -1,4 +1,4 @@
-"""Goals for the tests: read from text, or drawn at random."""
+"""Random goals, and what the prover says of a goal."""
 
 from fractions import Fraction
 
@@ -11,16 +11,8 @@ from harness.proofs.checker import check
 from harness.proofs.goal import Condition, Goal
 from harness.proofs.provers.algebraic import prove
 from harness.proofs.provers.attempt import Budget
-from harness.statements.reading import read_statement
 
 POWERS = [Fraction(*pair) for pair in ((1, 2), (1, 2), (1, 3), (3, 2), (-1, 2), (2, 3), (0, 1))]
-
-
-def read(text):
-    """From "conclusion | hypothesis; hypothesis"."""
-    statement, _, given = text.partition(" | ")
-    (goal,) = read_statement(statement, [h for h in given.split("; ") if h]).goals
-    return goal
 
 
 def outcome(goal, units=2000):

@@ -16,7 +16,8 @@ from harness.proofs.provers.algebraic import outline, prove
 from harness.proofs.provers.algebraic.witnesses import violates
 from harness.proofs.provers.attempt import Budget, Stuck, Witness
 from harness.proofs.rules import algebraic
-from tests.proofs.algebraic.goals import outcome, read
+from tests.proofs.algebraic.goals import outcome
+from tests.proofs.reading import goal as read
 
 # Each is sharp, so it is false once its greater side loses a little.
 SHARP = [

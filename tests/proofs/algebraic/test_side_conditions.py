@@ -13,7 +13,8 @@ from harness.proofs.rules import algebraic
 from harness.proofs.rules.algebraic.polynomials import ring_of
 from harness.proofs.rules.algebraic.signs import NONZERO
 from harness.proofs.rules.algebraic.squares import Square
-from tests.proofs.algebraic.goals import outcome, read
+from tests.proofs.algebraic.goals import outcome
+from tests.proofs.reading import goal as read
 
 ONE = fmpq(1)
 

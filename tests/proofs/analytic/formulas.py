@@ -1,4 +1,4 @@
-"""Goals from text and at random, and an oracle that only evaluates them."""
+"""Random goals, and an oracle that only evaluates them."""
 
 import random
 from itertools import product
@@ -14,7 +14,6 @@ from harness.proofs.provers.analytic import prove
 from harness.proofs.provers.analytic.preparation import Preparation
 from harness.proofs.provers.analytic.search import Refuted, Search
 from harness.proofs.provers.attempt import Budget, Exhausted
-from harness.statements.reading import read_statement
 
 GRID = [fmpq(k, 2) for k in range(-6, 7)] + [
     fmpq(1, 1000),
@@ -41,13 +40,6 @@ _FUNCTIONS = [
     "floor",
     "rgamma",
 ]
-
-
-def goal(text):
-    """As in "log(x) <= x | x > 0; x < 2"."""
-    statement, _, given = text.partition(" | ")
-    (only,) = read_statement(statement, [h for h in given.split(";") if h]).goals
-    return only
 
 
 def is_proved(target, units=2000):

@@ -8,7 +8,8 @@ from harness.proofs.certificate import Step
 from harness.proofs.goal import Condition, Goal
 from harness.proofs.provers.analytic import outline, prove
 from harness.proofs.provers.attempt import Budget, Stuck, Witness
-from tests.proofs.analytic.formulas import goal, is_proved, violation
+from tests.proofs.analytic.formulas import is_proved, violation
+from tests.proofs.reading import goal
 
 INEQUALITIES = """
 (1+d)*log(1+d)-d >= 0.386294 d^2 | 0 <= d <= 1

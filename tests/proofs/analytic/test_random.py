@@ -21,7 +21,8 @@ from harness.proofs.rules.analytic.normal_form import normal_form
 from harness.proofs.rules.analytic.regions import INWARD, Region, Span, put
 from harness.proofs.rules.analytic.signs import signs_on
 from tests.proofs.analytic import formulas
-from tests.proofs.analytic.formulas import goal, random_goal, violation
+from tests.proofs.analytic.formulas import random_goal, violation
+from tests.proofs.reading import goal
 
 
 def proves_nothing_false(seed, units):

@@ -12,7 +12,8 @@ from harness.proofs.rules import analytic
 from harness.proofs.rules.analytic.bounds import tightened
 from harness.proofs.rules.analytic.cases import off_box
 from harness.proofs.rules.analytic.regions import HIGH, LOW, Region, Span
-from tests.proofs.analytic.formulas import goal, is_proved, is_region_proved
+from tests.proofs.analytic.formulas import is_proved, is_region_proved
+from tests.proofs.reading import goal
 
 x, y = variable("x"), variable("y")
 FROM_LOW, FROM_HIGH = ("x", LOW, False, False), ("x", HIGH, False, False)
