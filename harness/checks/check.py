@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from harness.checks.calling import Case, fresh
+from harness.checks.editing import edited
 from harness.mistakes import ClaimError
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ class Mutant:
     values: Mapping[str, Any]
     over: Mapping[str, Any]
     at: Mapping[str, Any] | None
+    edits: Mapping[str, str]  # pieces of the check's text, and what replaces them
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,10 @@ class Check:
 
     def mutated(self, mutant: Mutant) -> Check:
         plan = self.plan.changed(mutant.over, mutant.values.keys())
-        return replace(self, plan=plan, fixed=mutant.values, mutants=(), examples=())
+        function = edited(self.function, mutant.edits) if mutant.edits else self.function
+        return replace(
+            self, function=function, plan=plan, fixed=mutant.values, mutants=(), examples=()
+        )
 
     def validate(self) -> None:
         """Raise a ClaimError for the first mistake in the declaration."""
@@ -88,8 +93,8 @@ class Check:
                 raise ClaimError(f"mutant {mutant.name!r}: {error}") from None
 
     def _validate_mutant(self, mutant: Mutant) -> None:
-        if not mutant.values and not mutant.over:
-            raise ClaimError("it changes nothing; give a keyword value or `over`")
+        if not (mutant.edits or mutant.values or mutant.over):
+            raise ClaimError("it changes nothing; give an edit, a keyword value or `over`")
         variant = self.mutated(mutant)
         variant.validate()
         if mutant.at is not None:

@@ -134,21 +134,30 @@ class Claim:
     def mutant(
         self,
         name: str,
+        edits: Mapping[str, str] | None = None,
         /,
         *,
         over: Mapping[str, Any] | None = None,
         at: Mapping[str, Any] | None = None,
         **values: Any,
     ) -> Decorator:
-        """A false variant, with other keyword values or other domains, that must be refuted.
+        """A false variant, with other text, keyword values or domains, that must be refuted.
 
+        `edits` maps pieces of the check's body to what replaces them, as in {"/ 2": "/ 3"}.
         `at` is a known counterexample, which must refute it.
         """
         if not isinstance(name, str):
-            raise ClaimError('a mutant starts with its name: @claim.mutant("no square", power=1)')
+            raise ClaimError(
+                'a mutant starts with its name: @claim.mutant("no square", {"**2": ""})'
+            )
         if not all(given is None or isinstance(given, Mapping) for given in (over, at)):
             raise ClaimError("`over` and `at` are dicts, keyed by parameter name")
-        mutant = Mutant(name, values, dict(over or {}), at)
+        edits = {} if edits is None else edits
+        if not isinstance(edits, Mapping) or not all(
+            isinstance(text, str) for text in (*edits, *edits.values())
+        ):
+            raise ClaimError('edits are a dict from text to text, as in {"/ 2": "/ 3"}')
+        mutant = Mutant(name, values, dict(over or {}), at, dict(edits))
         return self._amend(lambda check: replace(check, mutants=(mutant, *check.mutants)))
 
     def example(self, /, **case: Any) -> Decorator:
