@@ -75,7 +75,7 @@ def _body(lines: list[str], code: CodeType) -> list[TokenInfo]:
     """The tokens of the function's statements, without its docstring."""
     for node in ast.walk(ast.parse("".join(lines))):
         if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
-            first, last = [*node.decorator_list, node][0].lineno, node.end_lineno
+            first, last = (node.decorator_list or (node,))[0].lineno, node.end_lineno
             statements = node.body[ast.get_docstring(node) is not None :]
             if first == code.co_firstlineno and statements:
                 row, bytes_before = statements[0].lineno, statements[0].col_offset
