@@ -1,0 +1,1 @@
+"""Plants bugs in the mathematics, to measure how many the bundled claims notice."""
