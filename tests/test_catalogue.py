@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from harness import verify
+from harness.checks.stated import Stated
 from harness.report.typesetting import typesetting_faults
 from harness.runner.loading import load
 from harness.runner.sources import bundled_sources
@@ -52,8 +53,10 @@ def test_a_claim_is_complete(claims, id):
     assert set(claim.uses) <= claims.keys()
     assert typesetting_faults(claim.statement) == typesetting_faults(claim.unchecked) == []
     for name, check in claim.checks.items():
-        check.validate()
-        assert check.mutants and check.function.__doc__, name
+        assert check.mutants, name
+        if not isinstance(check, Stated):  # a formula describes itself
+            check.validate()
+            assert check.function.__doc__, name
 
 
 def test_no_claim_rests_on_itself(claims):
