@@ -138,6 +138,9 @@ class ClaimResult(Record, frozen=True, kw_only=True):
     path: str = ""  # relative to the bundled claims if bundled, else as the user named it
     bundled: bool = False
     rerun: str = ""  # a shell command
+    # "fail" for a statement that is known to be false. It passes while a check refutes it.
+    expect: Literal["pass", "fail"] = "pass"
+    unknown_uses: list[str] = []  # those of `uses` that no claim was found to have as its id
 
 
 class Shard(Record, frozen=True, kw_only=True):
@@ -153,6 +156,8 @@ class VerifyRun(Record, frozen=True, kw_only=True):
     seed: int
     claims: list[ClaimResult]
     profile: str = "full"
+    selectors: list[str] = []  # as on the command line; none stands for all bundled claims
+    is_selection: bool = False  # the selectors pick some claims out of a project
     # Checks are dealt out to shards, so one claim can have checks in several files.
     shards: list[Shard] = []
     # Why results are lacking: an interrupt, a missing shard. Any entry keeps the run from green.

@@ -32,12 +32,12 @@ def report(files: tuple[Path, ...], markdown: bool, out: Path) -> None:
     except (ResultFileError, OSError) as error:
         raise options.Refusal(str(error)) from error
 
-    summaries = {"Verification": headline(verify)} if verify else {}
-    summaries |= {"Benchmarks": bench_headline(bench)} if bench else {}
-    for kind, summary in summaries.items():
+    summaries = [headline(verify)] if verify else []
+    summaries += [bench_headline(bench)] if bench else []
+    for summary in summaries:
         colour = "green" if summary.state == "passed" else "red"
-        click.secho(f"{kind}: {summary.state}. {summary.sentence}.", fg=colour, bold=True)
+        click.secho(printable(f"{summary.title}. {summary.sentence}."), fg=colour, bold=True)
         for note in summary.notes:
             click.echo(f"  {printable(note)}")
     click.echo(f"Wrote {', '.join(path.name for path in written if path.parent == out)} in {out}")
-    raise SystemExit(0 if all(summary.state == "passed" for summary in summaries.values()) else 1)
+    raise SystemExit(0 if all(summary.state == "passed" for summary in summaries) else 1)

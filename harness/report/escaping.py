@@ -2,12 +2,36 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from harness.macros import Macro, expand
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
 _BLOCK_START = re.compile(r"^(\d+(?=[.)])|(?=[-+=]))")
 # As in Pandoc, a closing dollar has no digit after it, so "$5 or $6" is not a formula.
-_FORMULA = re.compile(r"\\\$|\$\$((?:\\.|[^$\\])+)\$\$|\$((?:\\.|[^$\\])+)\$(?!\d)", re.DOTALL)
+_FORMULA = re.compile(
+    r"\\\$|\\\\|\$\$(?P<display>(?:\\.|[^$\\])+)\$\$|\$((?:\\.|[^$\\])+)\$(?!\d)"
+    r"|\\\[(?P<brackets>(?:\\[^][]|[^\\])+)\\\]|\\\(((?:\\[^()]|[^\\])+)\\\)",
+    re.DOTALL,
+)
+# What papers write, and neither GitHub nor latex2mathml takes.
+_PORTABLE = {
+    r"\ensuremath": Macro("#1", 1),
+    r"\xspace": Macro(""),
+    r"\label": Macro("", 1),
+    r"\nonumber": Macro(""),
+    r"\mathbbm": Macro(r"\mathbb{#1}", 1),
+    r"\mathds": Macro(r"\mathbb{#1}", 1),
+    r"\bm": Macro(r"\boldsymbol{#1}", 1),
+}
+_FOR_GITHUB = {r"\operatorname": Macro(r"\mathop{\mathrm{#1}}\nolimits", 1)}
+
+
+class Piece(NamedTuple):
+    source: str  # as it was written
+    latex: str = ""  # empty for text
+    is_display: bool = False
 
 
 def printable(text: str) -> str:
@@ -15,15 +39,19 @@ def printable(text: str) -> str:
     return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
-def split_formulas(statement: str) -> Iterator[tuple[str, bool]]:
-    """The pieces of a statement, each with whether it stood between dollar signs."""
+def split_formulas(statement: str) -> Iterator[Piece]:
+    r"""The text, and the formulas in `$..$`, `\(..\)`, `$$..$$` or `\[..\]`."""
     position = 0
     for match in _FORMULA.finditer(statement):
-        yield statement[position : match.start()], False
-        formula = match[1] or match[2]
-        yield (formula, True) if formula else ("$", False)
+        yield Piece(statement[position : match.start()])
+        if match.lastindex:
+            latex = expand(match[match.lastindex], _PORTABLE)
+            latex = re.sub(r"\\operatorname\s*\*", r"\\operatorname", latex)
+            yield Piece(match[0], latex, is_display=bool(match.lastgroup))
+        else:
+            yield Piece(match[0].replace(r"\$", "$"))
         position = match.end()
-    yield statement[position:], False
+    yield Piece(statement[position:])
 
 
 def markdown_text(text: str) -> str:
@@ -48,8 +76,10 @@ def markdown_block(text: str) -> str:
 def markdown_statement(statement: str) -> str:
     """Formulas take GitHub's form $`...`$, which any other renderer shows as code."""
     pieces = (
-        f"${markdown_code(piece)}$" if is_formula else _escape_inline(piece)
-        for piece, is_formula in split_formulas(statement)
+        f"${markdown_code(expand(latex, _FOR_GITHUB))}$"
+        if latex.strip()
+        else _escape_inline(source)
+        for source, latex, _ in split_formulas(statement)
     )
     return _plain_start("".join(pieces).strip())
 

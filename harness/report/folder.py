@@ -9,14 +9,15 @@ from harness.results import write_atomically
 VERIFY_FILES = ("verify.json", "junit.xml", "report.md", "report.html")
 BENCH_FILES = ("bench.json", "benchmarks.md", "bench.html")
 
+_SUBJECT = "(Verification|Verification of a selection|Benchmarks)"
 _STATE = "(passed|not passed|incomplete|partial)"
 # How each kind of file has begun in every release.
 _BEGINNINGS = {
     ".json": r'\{\s*"format":\s*\d+,\s*"(seed|rows)":',
     ".xml": r'<\?xml [^>]*>\s*<testsuites name="harness verify"',
-    ".md": rf"# (Verification|Benchmarks): {_STATE}\n\n\*\*",
-    ".html": r"\s*<!doctype html>.*<title>(Verification|Benchmarks): [^<]* · Lemma Harness</title>",
-    ".svg": r'<svg [^>]*aria-label="(Which claim rests|How close each bound)'
+    ".md": rf"# {_SUBJECT}: {_STATE}\n\n\*\*",
+    ".html": rf"\s*<!doctype html>.*<title>{_SUBJECT}: [^<]* · Lemma Harness</title>",
+    ".svg": r'<svg [^>]*aria-label="Which claim rests'
     r"|<\?xml .*<cc:Work>\s*<dc:type [^>]*>\s*<dc:format>[^<]*</dc:format>\s*</cc:Work>",
 }
 _HEAD = 2000  # bytes

@@ -40,6 +40,7 @@ def merge_verify(runs: Sequence[VerifyRun]) -> VerifyRun:
         claims.sort(key=lambda claim: (claim.path, claim.id))
     notes = (note for run in runs for note in run.incomplete if not _is_about_shards(note, run))
     incomplete = [*dict.fromkeys(notes), *missing_shards(shards)]
+    selectors = (selector for run in runs for selector in run.selectors)
     environments = [run.environment for run in runs]
     if len({run.seed for run in runs}) > 1:
         environments += [{"seeds": str(run.seed)} for run in runs]
@@ -47,6 +48,8 @@ def merge_verify(runs: Sequence[VerifyRun]) -> VerifyRun:
         seed=runs[0].seed,
         claims=claims,
         profile=_listing(run.profile for run in runs),
+        selectors=list(dict.fromkeys(selectors)) if all(run.selectors for run in runs) else [],
+        is_selection=all(run.is_selection for run in runs),
         shards=shards,
         incomplete=incomplete,
         started=min((run.started for run in runs if run.started), default=""),

@@ -1,4 +1,4 @@
-"""`report.html`, one file that needs no network, and the two drawings of a verify run."""
+"""`report.html`, one file that needs no network, and the graph of a verify run."""
 
 from base64 import b64encode
 from collections.abc import Sequence
@@ -13,7 +13,16 @@ from harness.report import wording
 from harness.report.bench import tables
 from harness.report.escaping import printable
 from harness.report.typesetting import typeset
-from harness.report.verify import foundations, graph, phrases, summary, tightness
+from harness.report.verify import (
+    cautions,
+    foundations,
+    glossary,
+    graph,
+    ordering,
+    phrases,
+    pictures,
+    summary,
+)
 from harness.results import BenchRun, ClaimResult, Verdict, VerifyRun
 
 # Ink and background.
@@ -48,17 +57,14 @@ def html_page(verify: VerifyRun | None, bench: BenchRun | None, plots: Sequence[
         ids={claim.id for claim in claims},
         rests_on=foundations.foundations(claims),
         drawing=graph.lay_out(claims),
-        plot=tightness.lay_out(claims),
+        noted=cautions.cautions(claims),
+        parts=ordering.parts(claims),
         linked=True,
     )
 
 
 def graph_svg(claims: Sequence[ClaimResult]) -> str:
     return _render("graph.svg", drawing=graph.lay_out(claims), linked=False)
-
-
-def tightness_svg(claims: Sequence[ClaimResult]) -> str:
-    return _render("tightness.svg", plot=tightness.lay_out(claims), linked=False)
 
 
 def _render(template: str, **values: Any) -> str:
@@ -74,9 +80,10 @@ def _templates() -> Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    for module in (wording, tables, foundations, graph, phrases, summary, tightness):
+    of_verify = cautions, foundations, glossary, graph, ordering, phrases, pictures, summary
+    for module in (wording, tables, *of_verify):
         templates.globals[module.__name__.rpartition(".")[2]] = module
-    templates.globals |= {"COLOURS": COLOURS, "MARKS": summary.MARKS}
+    templates.globals |= {"COLOURS": COLOURS, "MARKS": glossary.MARKS}
     templates.filters |= {"typeset": typeset, "anchor": _anchor}
     return templates
 

@@ -13,7 +13,7 @@ from xml.etree.ElementTree import Element, tostring
 from latex2mathml.converter import convert_to_element
 from markupsafe import Markup, escape
 
-from harness.report.escaping import split_formulas
+from harness.report.escaping import Piece, split_formulas
 from harness.report.typography import polish
 
 _ARITY = {"mfrac": 2, "mroot": 2, "msub": 2, "msup": 2, "munder": 2, "mover": 2}
@@ -32,8 +32,8 @@ class TypesettingError(ValueError):
 
 def typeset(statement: str) -> Markup:
     return Markup("").join(
-        _formula_or_source(piece) if is_formula else escape(piece)
-        for piece, is_formula in split_formulas(statement)
+        _formula_or_source(piece) if piece.latex else escape(piece.source)
+        for piece in split_formulas(statement)
     )
 
 
@@ -42,39 +42,41 @@ def typesetting_faults(statement: str) -> list[str]:
     faults = []
     if statement.replace(r"\$", "").count("$") % 2:
         faults.append("a dollar sign is not closed")
-    for piece, is_formula in split_formulas(statement):
-        if is_formula:
+    for source, latex, is_display in split_formulas(statement):
+        if latex:
             try:
-                _mathml(piece)
+                _mathml(latex, is_display)
             except TypesettingError as error:
-                faults.append(f"${piece}$: {error}")
-        elif macro := re.search(r"\\[A-Za-z]+", piece):
+                faults.append(f"{source}: {error}")
+        elif macro := re.search(r"\\([A-Za-z]+|[][()])", source):
             faults.append(f"{macro[0]} stands outside a formula")
     return faults
 
 
-def _formula_or_source(latex: str) -> Markup:
+def _formula_or_source(piece: Piece) -> Markup:
     try:
-        return _mathml(latex)
+        mathml = _mathml(piece.latex, piece.is_display)
     except TypesettingError:
-        return Markup("<code>${}$</code>").format(latex)
+        return Markup("<code>{}</code>").format(piece.source)
+    return Markup('<span class="display">{}</span>').format(mathml) if piece.is_display else mathml
 
 
 @lru_cache(maxsize=4096)
-def _mathml(latex: str) -> Markup:
+def _mathml(latex: str, is_display: bool) -> Markup:
     bare = re.sub(r"\\[^A-Za-z]", "", latex)
     if bare.count("{") != bare.count("}"):
         raise TypesettingError("the braces do not match")
     if "%" in bare:
         raise TypesettingError(r"% would hide the rest; write \%")
     try:
-        tree = convert_to_element(latex)
+        tree = convert_to_element(re.sub(r"(\\(?:begin|end))\{aligned\}", r"\1{align*}", latex))
     except Exception as error:  # its errors share no base class
         raise TypesettingError(f"cannot be parsed ({type(error).__name__})") from error
     for element in tree.iter():
         _clean(element)
     polish(tree)
-    return Markup("<wbr>".join(tostring(part, "unicode", method="html") for part in _lines(tree)))
+    lines = _lines(tree, {"displaystyle": "true"} if is_display else {})
+    return Markup("<wbr>".join(tostring(line, "unicode", method="html") for line in lines))
 
 
 def _clean(element: Element) -> None:
@@ -88,13 +90,13 @@ def _clean(element: Element) -> None:
     element.attrib = {name: value for name, value in element.items() if name in _ATTRIBUTES}
 
 
-def _lines(tree: Element) -> Iterator[Element]:
+def _lines(tree: Element, attributes: dict[str, str]) -> Iterator[Element]:
     """The formula cut after its outermost relations, since browsers never wrap MathML."""
-    line = Element("math")
+    line = Element("math", attributes)
     for element in tree[0]:
         line.append(element)
         if element.tag == "mo" and element.text in _BREAK_AFTER and len(line) > 1:
             yield line
-            line = Element("math")
+            line = Element("math", attributes)
     if len(line):
         yield line

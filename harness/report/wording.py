@@ -12,10 +12,20 @@ class Headline:
     state: Literal["passed", "not passed", "incomplete", "partial"]
     sentence: str
     notes: Sequence[str] = ()
+    subject: str = "Verification"
+
+    @property
+    def title(self) -> str:
+        return f"{self.subject}: {self.state}"
 
 
 def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def listing(names: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
 
 
 def describe_environment(run: VerifyRun | BenchRun) -> str:

@@ -67,13 +67,16 @@ def test_markdown_renders_as_the_text_itself(text):
 def test_formulas_take_the_form_of_github_and_prices_do_not():
     assert markdown_statement(r"If $a_1<b_1$, pay \$1.") == r"If $`a_1<b_1`$, pay \$1."
     assert markdown_statement("$5 or $6") == r"\$5 or \$6"
+    assert markdown_statement(r"\(a\) and \[b\]") == "$`a`$ and $`b`$"
+    for operator in (r"\operatorname{tr}", r"\operatorname* {tr}"):
+        assert markdown_statement(f"${operator}A$") == r"$`\mathop{\mathrm{tr}}\nolimits A`$"
 
 
 def test_markup_stays_text_in_xml(tmp_path, markup_run, bench_run, markup):
     root = ElementTree.fromstring(junit_xml(markup_run))
     assert root.find("testsuite/testcase").get("name").startswith(markup)
     drawings = [p for p in write_markdown(tmp_path, markup_run, bench_run) if p.suffix == ".svg"]
-    assert len(drawings) == 4
+    assert len(drawings) == 3
     for path in drawings:
         tags = {element.tag.rpartition("}")[2] for element in ElementTree.parse(path).iter()}
         assert "text" in tags
@@ -92,10 +95,16 @@ def test_junit_shows_nothing_but_a_pass_as_green(claim):
 
 
 def test_a_large_run_still_fits_a_job_summary(claim):
-    claims = [replace(claim(f"c{index}"), statement="word " * 500) for index in range(1000)]
-    text = verification_markdown(VerifyRun(seed=0, claims=[*claims, claim("last", x="fail")]))
+    def wordy(id, verdict):
+        result = claim(id, x=verdict)
+        check = replace(result.checks[0], message="≤ 𝔼 " * 1000)
+        return replace(result, statement="𝔼 " * 500, source="𝔼 " * 100, checks=[check])
+
+    claims = [wordy(f"c{index}", "weak") for index in range(700)]
+    text = verification_markdown(VerifyRun(seed=0, claims=[*claims, wordy("last", "fail")]))
     assert len(text.encode()) < 2**20
     assert "**fail** `last`" in text
+    assert text.count("The rest does not fit") == 3
 
 
 def test_a_lone_shard_is_not_shown_as_a_pass(tmp_path, claim):

@@ -18,20 +18,25 @@ def parsed(statement):
         (r"$\text{a<b}$", "a<b"),
         (r"$\mathbb E \mathbb R \mathbf 1$", "𝔼ℝ𝟏"),
         (r"$$\frac{\pi}{2}$$ costs \$2", "π2 costs $2"),
+        (r"\(a\) or \[ b \]", "a or b"),
+        (r"\[\begin{aligned} a &= b \\ c &= d \end{aligned}\]", "a=bc=d"),
+        (r"$\operatorname*{argmax}_x \mathbbm{1}$", "argmaxx𝟙"),
         (r"$\{5\%\}$", "{5%}"),
     ],
 )
 def test_clean_formulas(statement, shown):
     tree = parsed(statement)
     assert typesetting_faults(statement) == []
-    assert tree.find("math") is not None
+    assert tree.find(".//math") is not None
     assert "".join(tree.itertext()) == shown
 
 
 @pytest.mark.parametrize(
     "statement",
     [
-        r"$\begin{aligned} a &= b \\ c &= d \end{aligned}$",
+        r"$\begin{tikzcd} a & b \end{tikzcd}$",
+        r"\(x < 1",
+        r"\[\unknown\]",
         r"$\unknown x$",
         r"$\frac{1}$",
         r"$x^{2$",

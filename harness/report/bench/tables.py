@@ -33,14 +33,16 @@ def describe_method(run: BenchRun) -> str:
 
 def bench_headline(run: BenchRun) -> Headline:
     if run.failures:
-        return Headline("not passed", plural(len(run.failures), "failure"), run.failures)
+        return Headline(
+            "not passed", plural(len(run.failures), "failure"), run.failures, "Benchmarks"
+        )
     if not run.rows:
-        return Headline("incomplete", "No solver was run")
+        return Headline("incomplete", "No solver was run", subject="Benchmarks")
     problems = {(row.suite, row.problem) for row in run.rows}
     sentence = f"No wrong answer of ours on {plural(len(problems), 'problem')}"
     if judged := [target.met for target in run.targets if target.met is not None]:
         sentence += f"; {sum(judged)} of {plural(len(judged), 'measured target')} met"
-    return Headline("passed", sentence)
+    return Headline("passed", sentence, subject="Benchmarks")
 
 
 def row_cells(row: BenchRow) -> list[str]:

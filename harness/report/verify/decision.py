@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from harness.report.verify.glossary import MARKS
 from harness.report.verify.phrases import describe_case, describe_remarks, describe_tightest
-from harness.report.verify.summary import MARKS
 from harness.results import CheckResult, Scope, Verdict
 
 _PASSES = {

@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
-from harness.report.verify.summary import MARKS
+from harness.report.verify.glossary import MARKS
 from harness.results import ClaimResult, Verdict, grouped
 
 BOX_WIDTH, BOX_HEIGHT = 150, 32

@@ -1,19 +1,8 @@
 """A check's comparisons, mutants and troubles in words, the same in every format."""
 
-from harness.results import (
-    CheckResult,
-    Comparison,
-    MutantResult,
-    Scope,
-    Verdict,
-)
-
-SCOPES = {
-    Scope.PROVED: "proved",
-    Scope.LISTED: "all listed cases",
-    Scope.SAMPLED: "sampled",
-    None: "",
-}
+from harness.report.verify.glossary import ARITHMETIC, SCOPES
+from harness.report.wording import plural
+from harness.results import CheckResult, Comparison, MutantResult, Scope, Verdict
 
 
 def describe_fate(mutant: MutantResult) -> str:
@@ -59,15 +48,44 @@ def describe_trouble(check: CheckResult) -> str:
     return "\n".join(lines) or check.verdict.value
 
 
-def describe_standing(check: CheckResult) -> str:
-    """What a pass covers, and how the values were compared."""
-    return ", ".join(filter(None, [SCOPES.get(check.scope), check.evidence]))
+def describe_scope(check: CheckResult) -> str:
+    """What a pass covers. Empty for any other verdict."""
+    if check.verdict is not Verdict.PASS:
+        return ""
+    return "refuted as expected" if check.counterexample else SCOPES[check.scope]
+
+
+def describe_arithmetic(check: CheckResult) -> str:
+    """How the cases were compared. A proof rests on no cases."""
+    return ARITHMETIC[check.evidence] if check.evidence and check.scope is not Scope.PROVED else ""
+
+
+def describe_effort(check: CheckResult) -> str:
+    cases = plural(check.cases, "case") if check.scope is not Scope.PROVED else ""
+    return ", ".join(filter(None, [cases, describe_arithmetic(check)]))
+
+
+def proof_heading(check: CheckResult) -> str:
+    """Under any other scope, a proof covers only some cases or some of the relations."""
+    return "Proof, in outline" if check.scope is Scope.PROVED else "Proof of a part"
+
+
+def describe_slack(comparison: Comparison) -> str:
+    """Of a relation that held. Against a side of 0 every slack is 1, which says nothing."""
+    slack = comparison.slack
+    if slack is None or comparison.symbol == "=":
+        return ""
+    if slack == 0 and comparison.left == comparison.right:
+        return "equality"
+    if slack <= 0:
+        return "equality within rounding or tolerance"
+    return "" if {comparison.left, comparison.right} & {"0", "0.0"} else f"slack {slack:.3g}"
 
 
 def describe_tightest(comparison: Comparison) -> str:
-    if comparison.slack == 0 and comparison.left == comparison.right:
-        return f"equality: {describe_comparison(comparison)}"
-    return f"tightest, with slack {comparison.slack:.3g}: {describe_comparison(comparison)}"
+    slack = describe_slack(comparison)
+    title = f"tightest, with {slack}" if slack.startswith("slack") else slack or "tightest"
+    return f"{title}: {describe_comparison(comparison)}"
 
 
 def describe_remarks(check: CheckResult) -> list[str]:

@@ -9,21 +9,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.text import Text
 
 from harness.report.escaping import printable
-from harness.report.verify.foundations import describe_foundation, foundations
-from harness.report.verify.phrases import (
-    SCOPES,
-    describe_case,
-    describe_remarks,
-    describe_tightest,
-)
-from harness.report.verify.summary import (
-    CAVEAT,
-    MARKS,
-    evidence_kinds,
-    headline,
-    totals,
-    worst_first,
-)
+from harness.report.verify import glossary, phrases, summary
+from harness.report.verify.cautions import Caution, cautions, count_cautions
+from harness.report.verify.glossary import MARKS
+from harness.report.verify.ordering import in_order
 from harness.report.wording import plural
 from harness.results import CheckResult, ClaimResult, Comparison, Verdict, VerifyRun
 
@@ -77,41 +66,50 @@ def progress(total: int) -> Iterator[Callable[[str, CheckResult], None]]:
 
 
 def print_summary(run: VerifyRun) -> None:
-    rests_on = foundations(run.claims)
-    width = max((len(claim.id) for claim in run.claims), default=0)
-    detailed = len(run.claims) <= MOST_CLAIMS_IN_DETAIL
+    claims, noted = in_order(run.claims), cautions(run.claims)
+    width = max((len(claim.id) for claim in claims), default=0)
+    detailed = len(claims) <= MOST_CLAIMS_IN_DETAIL
     lines = []
-    for claim in run.claims:
-        if claim.verdict is Verdict.PASS and detailed:
-            lines += [*_claim_lines(claim), Text()]
-        elif claim.verdict is Verdict.PASS:
-            cases = plural(sum(check.cases for check in claim.checks), "case")
-            facts = f"{cases:>13}  {evidence_kinds(claim)}"
-            lines.append(
-                _badge(claim.verdict) + _text(f"{claim.id:<{width}}") + _text(facts, 1, "dim")
-            )
-        foundation = rests_on.get(claim.id)
-        if claim.verdict is Verdict.PASS and foundation and foundation.state == "did not pass":
-            lines.append(_text(describe_foundation(foundation), 12, "yellow"))
+    for claim in (claim for claim in claims if claim.verdict is Verdict.PASS):
+        if detailed:
+            lines += [*_claim_lines(claim, noted[claim.id]), Text()]
+        else:
+            scopes = _text(summary.describe_scopes(claim.checks), 2)
+            lines.append(_badge(claim.verdict) + _text(f"{claim.id:<{width}}") + scopes)
+            lines += [_text(caution.text, 12, "yellow") for caution in noted[claim.id]]
     lines += [] if detailed else [Text()]
-    for claim in reversed(worst_first(run.claims)):
-        lines += [*_claim_lines(claim), _text(f"rerun: {claim.rerun}", 2, "dim"), Text()]
-    summary = headline(run)
-    style = {"passed": "bold green", "partial": "bold"}.get(summary.state, "bold red")
+    for claim in reversed(summary.worst_first(claims)):
+        lines += _claim_lines(claim, noted[claim.id])
+        lines += [_text(f"rerun: {claim.rerun}", 2, "dim"), Text()]
+    headline, checks = summary.headline(run), summary.all_checks(run)
+    style = {"passed": "bold green", "partial": "bold"}.get(headline.state, "bold red")
+    notes = [*headline.notes, *([] if detailed else count_cautions(noted))]
     _print(
         *lines,
-        _text(f"{summary.sentence}: {totals(run)}, {run.seconds:.1f} s", style=style),
-        *(_text(note, style="yellow") for note in summary.notes),
-        _text(CAVEAT, style="dim"),
+        *(_text(line, style="dim") for line in _legend(checks)),
+        _text(f"{headline.sentence}. {summary.totals(checks)}; {run.seconds:.1f} s", style=style),
+        *(_text(note, style="yellow") for note in notes),
     )
+
+
+def _legend(checks: Sequence[CheckResult]) -> Iterator[str]:
+    """The words that this run's lines use, each with its meaning."""
+    for scope, count in summary.scope_counts(checks).items():
+        if count:
+            yield f"{glossary.SCOPES[scope]}: {glossary.SCOPE_MEANINGS[scope]}"
+    troubles = {check.verdict for check in checks} - {Verdict.PASS}
+    yield from (f"{v}: {meaning}" for v, meaning in glossary.VERDICTS.items() if v in troubles)
+    if any(check.mutants for check in checks):
+        yield glossary.MUTANT
 
 
 def claim_text(claim: ClaimResult) -> str:
     return "\n".join(line.plain for line in _claim_lines(claim))
 
 
-def _claim_lines(claim: ClaimResult) -> list[Text]:
+def _claim_lines(claim: ClaimResult, noted: Sequence[Caution] = ()) -> list[Text]:
     lines = [_badge(claim.verdict) + _text(claim.id, style="bold")]
+    lines += [_text(caution.text, 2, "yellow") for caution in noted]
     for check in claim.checks:
         if claim.verdict is Verdict.PASS or check.verdict is not Verdict.PASS:
             lines += _check_lines(check)
@@ -119,29 +117,29 @@ def _claim_lines(claim: ClaimResult) -> list[Text]:
 
 
 def _check_lines(check: CheckResult) -> list[Text]:
-    facts = [check.evidence or "", check.coverage if check.cases else "", SCOPES[check.scope]]
     title = Text("  ") + _badge(check.verdict) + _text(check.name)
+    if check.scope or check.counterexample:
+        title += _text(phrases.describe_scope(check), 2, "bold")
+    facts = [check.coverage if check.cases else "", phrases.describe_arithmetic(check)]
     lines = [title + _text("; ".join(filter(None, facts)), 2, "dim")]
     if check.counterexample:
         lines += _counterexample_lines(check.counterexample.comparison)
-    if check.verdict is not Verdict.PASS:
+    if check.verdict is not Verdict.PASS or check.counterexample:
         return [*lines, _text(check.message, 6), *(_text(note, 6) for note in check.notes)]
     for comparison in check.tightest:
         if comparison.slack is not None and comparison.symbol != "=":
-            lines.append(_text(describe_tightest(comparison), 6))
-    lines += [
-        _text(line, 6) for line in (check.message, *check.proof, *describe_remarks(check)) if line
-    ]
+            lines.append(_text(phrases.describe_tightest(comparison), 6))
+    remarks = (check.message, *check.proof, *phrases.describe_remarks(check))
+    lines += [_text(line, 6) for line in remarks if line]
     for mutant in check.mutants:
-        aid = "by search" if mutant.unaided else "by a given case"
-        lines.append(_text(f"mutant refuted {aid}: {mutant.name}", 6, "dim"))
+        lines.append(_text(f"mutant {phrases.describe_fate(mutant)}: {mutant.name}", 6, "dim"))
     return lines
 
 
 def _counterexample_lines(comparison: Comparison) -> list[Text]:
     label = f" ({comparison.label})" if comparison.label else ""
     return [
-        _text(f"counterexample: {describe_case(comparison) or 'its one case'}", 6, "bold"),
+        _text(f"counterexample: {phrases.describe_case(comparison) or 'its one case'}", 6, "bold"),
         _text(f"left {comparison.symbol} right is false{label}", 6),
         _text(f"left:  {comparison.left}\nright: {comparison.right}", 8),
     ]
@@ -161,7 +159,7 @@ def print_replayed(replayed: Sequence[tuple[str, CheckResult]]) -> None:
 
 def print_list(claims: Sequence[ClaimResult]) -> None:
     width = max(len(claim.id) for claim in claims)
-    _print(*(_text(f"{c.id:<{width}}") + _text(c.source, 2, "dim") for c in claims))
+    _print(*(_text(f"{c.id:<{width}}") + _text(c.source, 2, "dim") for c in in_order(claims)))
 
 
 def print_outline(claim: ClaimResult) -> None:

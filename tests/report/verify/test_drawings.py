@@ -1,10 +1,12 @@
 from itertools import combinations
+from math import dist
 
+import networkx as nx
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from msgspec.structs import replace
 
-from harness.report.verify import graph, tightness
+from harness.report.verify import graph, pictures
 from harness.results import ClaimResult, Comparison, Counterexample, Evidence, Verdict
 
 
@@ -37,28 +39,32 @@ def test_a_long_chain_needs_no_recursion(claim):
     assert len(graph.lay_out(chain).arrows) == 1100
 
 
-def test_bounds_are_placed_by_their_slack(claim):
-    def bound(id, slack, symbol="≤", verdict="pass"):
-        found = Comparison(
-            label="", left="1", symbol=symbol, right="2", evidence=Evidence.NUMERIC, slack=slack
-        )
-        result = claim(id, x=verdict)
-        counterexample = Counterexample(comparison=found) if verdict == "fail" else None
-        check = replace(result.checks[0], tightest=[found], counterexample=counterexample)
-        return replace(result, checks=[check])
+def stored(network):
+    value = {"graph": {"order": len(network), "edges": [list(edge) for edge in network.edges]}}
+    return found_at(value)
 
-    plot = tightness.lay_out(
-        [
-            bound("loose", 0.01),
-            bound("identity", 0.0, "="),
-            bound("symbolic", None),
-            bound("within tolerance", -1e-10),
-            bound("false", -0.1, verdict="fail"),
-        ]
-    )
-    labels = dict(plot.ticks)
-    assert [(row.id, [labels[dot.x] for dot in row.dots]) for row in plot.rows] == [
-        ("false", ["violated"]),
-        ("within tolerance", ["equality"]),
-        ("loose", ["1%"]),
-    ]
+
+def found_at(value):
+    sides = Comparison(label="", left="2", symbol="≤", right="1", evidence=Evidence.EXACT)
+    return Counterexample(comparison=sides, values={"g": value, "rng": 0})
+
+
+@pytest.mark.parametrize(
+    "network", [*nx.graph_atlas_g()[1::60], nx.star_graph(59), nx.path_graph(40)]
+)
+def test_a_graph_is_drawn_the_same_each_time_with_its_vertices_apart(network):
+    [picture] = pictures.graphs_in(stored(network))
+    assert [picture] == list(pictures.graphs_in(stored(network)))
+    assert (len(picture.vertices), picture.edges) == (len(network), list(network.edges))
+    assert all(dist(a, b) > 2 * pictures.RADIUS for a, b in combinations(picture.vertices, 2))
+    for x, y in picture.vertices:
+        assert pictures.RADIUS <= x <= picture.width - pictures.RADIUS
+        assert pictures.RADIUS <= y <= picture.height - pictures.RADIUS
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [3, {"order": 0, "edges": []}, {"order": 10**9, "edges": []}, {"order": 2, "edges": [[0, 2]]}],
+)
+def test_what_is_no_small_graph_is_not_drawn(graph):
+    assert list(pictures.graphs_in(found_at({"graph": graph}))) == []
