@@ -192,6 +192,9 @@ class BenchRow(Record, frozen=True, kw_only=True):
     claimed_optimal: bool | None = None  # the solver's own word; `status` says if it was true
     # The time of the fastest correct peer over this row's. None for a wrong answer.
     speedup: float | None = None
+    baseline: str = ""  # that peer
+    # How it is compared with the other rows of its problem. A yardstick is not.
+    contest: Literal["speed", "accuracy", "none"] = "speed"
     measures: dict[str, float] = {}  # further figures of the suite
     message: str = ""
 
@@ -204,6 +207,21 @@ class BenchTarget(Record, frozen=True, kw_only=True):
     required: str
     measured: str
     met: bool | None  # None if this run could not measure it
+    counted: int = 0  # figures that were held against the bound
+    unmeasured: int = 0  # further figures that it names, and that this run lacks
+    problems: list[str] = []  # those counted, if each figure is of one problem
+    # Of a target on speed, so that a report can give the ratios on the other problems too.
+    solver: str = ""
+    peers: list[str] = []
+
+
+class BenchChange(Record, frozen=True, kw_only=True):
+    """One of our rows beside the same row of an earlier run."""
+
+    suite: str
+    problem: str
+    solver: str
+    growth: float  # of our time over that of the peers
 
 
 class BenchRun(Record, frozen=True, kw_only=True):
@@ -214,6 +232,9 @@ class BenchRun(Record, frozen=True, kw_only=True):
     profile: str = "full"
     threads: int = 1
     failures: list[str] = []  # a wrong answer of ours, a slowdown, an interrupt
+    # The suite, problem and solver of each row that the full profile has and this run has not.
+    left_out: list[tuple[str, str, str]] = []
+    compared: list[BenchChange] = []
     started: str = ""
     seconds: float = 0.0
     environment: dict[str, str] = {}

@@ -76,6 +76,7 @@ def make_row(heat: Heat, solver: Solver, attempt: Attempt) -> BenchRow:
         solver=solver.name,
         status=attempt.status if score.correct else "wrong",
         ours=solver.ours,
+        contest="accuracy" if not problem.raced else "speed" if solver.raced else "none",
         family=problem.family,
         size=float(problem.size),
         size_name=problem.size_name,
@@ -195,9 +196,10 @@ def _with_speedups(heat: Heat, rows: Sequence[BenchRow]) -> list[BenchRow]:
     times = {
         r.solver: r.seconds for r in rows if r.status == "ok" and r.solver in raced and r.seconds
     }
-    peers = [times[row.solver] for row in rows if row.solver in times and not row.ours]
+    peers = [row.solver for row in rows if row.solver in times and not row.ours]
+    fastest = min(peers, key=times.__getitem__, default="")
     return [
-        msgspec.structs.replace(row, speedup=min(peers) / times[row.solver])
+        msgspec.structs.replace(row, speedup=times[fastest] / times[row.solver], baseline=fastest)
         if peers and row.solver in times
         else row
         for row in rows

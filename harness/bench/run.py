@@ -13,12 +13,12 @@ import msgspec
 
 from harness.bench.comparison import changes
 from harness.bench.heat import Attempt, BrokenProblem, make_row, run_heat
-from harness.bench.selection import Heat
+from harness.bench.selection import Heat, left_out
 from harness.bench.suite import Solver, Suite, Unavailable
 from harness.bench.timing import Schedule
 from harness.environment import describe_environment, timestamp
 from harness.mistakes import explain
-from harness.results import BenchRow, BenchRun, BenchTarget
+from harness.results import BenchChange, BenchRow, BenchRun, BenchTarget
 
 EFFORTS = {
     "quick": Schedule(timeout=20, seconds=0.2, slow=0.5),
@@ -68,6 +68,13 @@ def run_bench(
         suites={name: suite.description for name, suite in suites.items()},
         profile=profile,
         failures=[*failures, *_failures_of_run(rows, baseline)],
+        left_out=left_out(heats),
+        compared=[
+            BenchChange(
+                suite=c.row.suite, problem=c.row.problem, solver=c.row.solver, growth=c.factor
+            )
+            for c in changes(baseline.rows if baseline else [], rows)
+        ],
         started=started,
         seconds=time.perf_counter() - start,
         environment=environment,

@@ -5,8 +5,10 @@ import importlib
 import pkgutil
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
+from itertools import product
 from pathlib import Path
 
 from harness.bench import suites
@@ -72,6 +74,25 @@ def select(
     if not heats:
         raise SuiteError(f"nothing selected: no solver meets a problem in the {profile} profile")
     return heats
+
+
+def left_out(heats: Sequence[Heat]) -> list[tuple[str, str, str]]:
+    """The suite, problem and solver of each row that these heats lack of the full profile."""
+    chosen = {(heat.suite.name, heat.problem.name, s.name) for heat in heats for s in heat.solvers}
+    return [
+        key
+        for suite in {heat.suite.name: heat.suite for heat in heats}.values()
+        for problem, solver in product(suite.problems, suite.solvers)
+        if (key := (suite.name, problem.name, solver.name)) not in chosen
+        if "full" in problem.profiles and "full" in solver.profiles and _may_apply(solver, problem)
+    ]
+
+
+def _may_apply(solver: Solver, problem: Problem) -> bool:
+    """A fault in a pair that was not chosen must not stop the run."""
+    with suppress(SuiteError):
+        return _applies(solver, problem)
+    return True
 
 
 def _is_chosen(entry: Problem | Solver, profile: str, patterns: Sequence[str]) -> bool:

@@ -1,8 +1,16 @@
 """Turning a suite's rows into its targets."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from harness.report.bench.coverage import time_ratio
 from harness.results import BenchRow, BenchTarget
+
+
+class _Speedup(float):
+    """A ratio that remembers its race, so that a target knows which rows it counts."""
+
+    problem: str
+    rivals: tuple[str, tuple[str, ...]]  # the solver and its peers
 
 
 def speedup(
@@ -13,29 +21,37 @@ def speedup(
     A wrong peer does not count, and one that timed out counts at its limit, which understates the
     ratio. It is 0 if `solver` gave no right answer, and None if there is nothing to compare.
     """
-    by_solver = {row.solver: row for row in rows if row.problem == problem}
-    own = by_solver.get(solver)
-    if own is None or own.status == "skipped":
+    value = time_ratio([row for row in rows if row.problem == problem], solver, peers)
+    if value is None:
         return None
-    if own.status != "ok" or not own.seconds:
-        return 0.0
-    rivals = (by_solver[peer] for peer in peers if peer in by_solver)
-    times = [row.seconds for row in rivals if row.seconds and row.status in ("ok", "timeout")]
-    return min(times) / own.seconds if times else None
+    found = _Speedup(value)
+    found.problem, found.rivals = problem, (solver, tuple(peers))
+    return found
 
 
 def target(
     description: str,
-    values: Iterable[float | None],
+    values: Iterable[float | None] | Mapping[str, float | None],
     *,
     at_least: float | None = None,
     at_most: float | None = None,
     style: str = "{:,.1f}×",
 ) -> BenchTarget:
-    """A bound that every measured value must meet. None stands for one that was not measured."""
+    """A bound that every measured value must meet. None stands for one that was not measured.
+
+    The record says which problems were counted, if the values are keyed by problem or come from
+    `speedup`.
+    """
     if (at_least is None) == (at_most is None):
         raise TypeError("a target takes either at_least or at_most")
-    measured = [value for value in values if value is not None]
+    figures = list(values.values() if isinstance(values, Mapping) else values)
+    measured = [value for value in figures if value is not None]
+    races = [value for value in measured if isinstance(value, _Speedup)]
+    if isinstance(values, Mapping):
+        problems = [problem for problem, value in values.items() if value is not None]
+    else:
+        problems = list(dict.fromkeys(race.problem for race in races))
+    solver, peers = races[0].rivals if races else ("", ())
     if at_least is not None:
         required = "≥ " + style.format(at_least)
         met = all(value >= at_least for value in measured)
@@ -49,4 +65,9 @@ def target(
         required=required,
         measured=" to ".join(dict.fromkeys(extremes)) or "not measured",
         met=met if measured else None,
+        counted=len(problems or measured),
+        unmeasured=len(figures) - len(measured),
+        problems=problems,
+        solver=solver,
+        peers=list(peers),
     )

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from harness.report.verify.summary import MISSING_SHARDS, missing_shards
 from harness.results import (
+    BenchChange,
     BenchRow,
     BenchRun,
     CheckResult,
@@ -62,23 +63,26 @@ def merge_bench(runs: Sequence[BenchRun]) -> BenchRun:
     """Of two rows for one solver and problem the worse stays, and of two alike the later."""
     rows = grouped((row for run in runs for row in run.rows), _row_key)
     targets = grouped((t for run in runs for t in run.targets), lambda t: (t.suite, t.description))
+    lacking = dict.fromkeys(key for run in runs for key in run.left_out)
     return BenchRun(
         rows=[max(alike[::-1], key=lambda r: _STATUSES.index(r.status)) for alike in rows.values()],
         targets=[
-            max(alike[::-1], key=lambda target: (None, True, False).index(target.met))
+            max(alike[::-1], key=lambda t: ((None, True, False).index(t.met), t.counted))
             for alike in targets.values()
         ],
         suites={name: text for run in runs for name, text in run.suites.items()},
         profile=_listing(run.profile for run in runs),
         threads=max(run.threads for run in runs),
         failures=list(dict.fromkeys(failure for run in runs for failure in run.failures)),
+        left_out=[key for key in lacking if key not in rows],
+        compared=list({_row_key(c): c for run in runs for c in run.compared}.values()),
         started=min((run.started for run in runs if run.started), default=""),
         seconds=sum(run.seconds for run in runs),
         environment=_merge_environments([run.environment for run in runs]),
     )
 
 
-def _row_key(row: BenchRow) -> tuple[str, str, str]:
+def _row_key(row: BenchRow | BenchChange) -> tuple[str, str, str]:
     return row.suite, row.problem, row.solver
 
 

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from harness.report import wording
-from harness.report.bench import tables
+from harness.report.bench import standing, tables
 from harness.report.escaping import printable
 from harness.report.typesetting import typeset
 from harness.report.verify import (
@@ -81,7 +81,7 @@ def _templates() -> Environment:
         lstrip_blocks=True,
     )
     of_verify = cautions, foundations, glossary, graph, ordering, phrases, pictures, summary
-    for module in (wording, tables, *of_verify):
+    for module in (wording, standing, tables, *of_verify):
         templates.globals[module.__name__.rpartition(".")[2]] = module
     templates.globals |= {"COLOURS": COLOURS, "MARKS": glossary.MARKS}
     templates.filters |= {"typeset": typeset, "anchor": _anchor}

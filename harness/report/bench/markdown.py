@@ -7,11 +7,12 @@ from harness.report.bench.tables import (
     COLUMNS,
     LEGEND,
     TARGET_COLUMNS,
-    accuracy_caption,
     bench_headline,
     by_suite_and_problem,
+    caption,
     describe_method,
     row_cells,
+    suite_opening,
     target_cells,
 )
 from harness.report.escaping import markdown_table
@@ -34,30 +35,32 @@ def benchmark_files(run: BenchRun, plots: Sequence[Plot]) -> dict[str, str]:
 
 def _paragraphs(run: BenchRun, plots: Mapping[str, Plot]) -> Iterator[str]:
     summary = bench_headline(run)
-    yield f"# Benchmarks: {summary.state}"
+    yield f"# {summary.title}"
     yield f"**{summary.sentence}.** {text(describe_method(run))}"
     yield from (f"> {text(note)}" for note in summary.notes)
     yield LEGEND
     if run.targets:
         yield "## Targets"
-        yield markdown_table(TARGET_COLUMNS, [[*map(text, target_cells(t))] for t in run.targets])
+        yield markdown_table(
+            TARGET_COLUMNS, [[*map(text, target_cells(t, run))] for t in run.targets]
+        )
     for suite, problems in by_suite_and_problem(run).items():
         yield f"## {text(suite)}"
+        yield from (f"> {text(paragraph)}" for paragraph in suite_opening(run, suite))
         yield from map(text, run.suites.get(suite, "").split("\n\n"))
         yield "\n".join(
             f"![{text(plot.title)}]({path})" for path, plot in plots.items() if plot.suite == suite
         )
         for problem, rows in problems.items():
             yield f"### {text(problem)}"
-            if caption := accuracy_caption(rows):
-                yield f"Accuracy is {text(caption)}."
+            yield text(caption(rows))
             yield _table(rows)
     yield from environment_section(run)
 
 
 def _table(rows: Sequence[BenchRow]) -> str:
     """Without the columns that are empty."""
-    cells = [[text(cell) for cell in row_cells(row)] for row in rows]
+    cells = [[text(cell) for cell in row_cells(row, rows)] for row in rows]
     filled = [index for index in range(len(COLUMNS)) if any(line[index] for line in cells)]
     return markdown_table(
         [COLUMNS[i] for i in filled], ([line[i] for i in filled] for line in cells)

@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FuncFormatter, LogLocator, NullLocator
 
-from harness.report.bench.tables import duration, number
+from harness.report.bench.numbers import duration, number
 from harness.report.escaping import printable
 from harness.report.page import Plot
 from harness.results import BenchRow, BenchRun, grouped

@@ -1,12 +1,15 @@
 """Benchmark rows and targets as cells of text, the same in the terminal, Markdown and HTML."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Sequence
 
+from harness.report.bench import coverage, standing
+from harness.report.bench.numbers import duration, number, ratio
 from harness.report.wording import Headline, plural
 from harness.results import BenchRow, BenchRun, BenchTarget, grouped
 
 COLUMNS = ("Solver", "Result", "Time", "Speed", "Memory", "Accuracy", "Said optimal", "Notes")
-TARGET_COLUMNS = ("Result", "Suite", "Target", "Required", "Measured")
+TARGET_COLUMNS = ("Result", "Suite", "Target", "Required", "Measured", "Covers")
 STATUSES = {
     "ok": "✓ ok",
     "wrong": "✗ wrong",
@@ -14,10 +17,12 @@ STATUSES = {
     "crash": "! crash",
     "skipped": "– skipped",
 }
+_RESULTS = ("✓ met", "△ met in part", "✗ missed", "– not measured")
 LEGEND = (
     "Time is the median of the rounds ± half their interquartile range. Speed is the time of the "
-    "fastest correct peer over the row's own; a wrong answer has none. Memory is the peak beyond "
-    "the problem's data. Accuracy is recomputed by the harness from the answer."
+    "fastest correct peer, named above each table, over the row's own; a wrong answer has none. "
+    "▼ marks a problem on which we lose. Memory is the peak beyond the problem's data. Accuracy is "
+    "recomputed by the harness from the answer."
 )
 
 
@@ -32,26 +37,35 @@ def describe_method(run: BenchRun) -> str:
 
 
 def bench_headline(run: BenchRun) -> Headline:
+    notes = [*run.failures, *coverage.notes_on_coverage(run)]
     if run.failures:
-        return Headline(
-            "not passed", plural(len(run.failures), "failure"), run.failures, "Benchmarks"
-        )
+        return Headline("not passed", plural(len(run.failures), "failure"), notes, "Benchmarks")
     if not run.rows:
         return Headline("incomplete", "No solver was run", subject="Benchmarks")
-    problems = {(row.suite, row.problem) for row in run.rows}
-    sentence = f"No wrong answer of ours on {plural(len(problems), 'problem')}"
-    if judged := [target.met for target in run.targets if target.met is not None]:
-        sentence += f"; {sum(judged)} of {plural(len(judged), 'measured target')} met"
-    return Headline("passed", sentence, subject="Benchmarks")
+    heats = grouped(run.rows, lambda row: (row.suite, row.problem)).values()
+    sentence = f"No wrong answer of ours on {plural(len(heats), 'problem')}"
+    if losses := sum(any(standing.describe_loss(row, heat) for row in heat) for heat in heats):
+        sentence += f"; a peer beats a solver of ours on {losses}"
+    if run.targets:
+        results = Counter(map(_result, run.targets))
+        counts = (f"{results[result]} {result[2:]}" for result in _RESULTS if results[result])
+        sentence += f". Targets: {', '.join(counts)}"
+    return Headline("passed", sentence, notes, "Benchmarks")
 
 
-def row_cells(row: BenchRow) -> list[str]:
+def suite_opening(run: BenchRun, suite: str) -> list[str]:
+    """Paragraphs on where we win and lose, and on what the run left out."""
+    paragraphs = standing.describe_standing([row for row in run.rows if row.suite == suite])
+    return list(filter(None, [*paragraphs, coverage.describe_omissions(run, suite)]))
+
+
+def row_cells(row: BenchRow, heat: Sequence[BenchRow]) -> list[str]:
     notes = [f"{name} {number(value)}" for name, value in row.measures.items()]
     return [
         f"{row.solver} (ours)" if row.ours else row.solver,
-        STATUSES[row.status],
+        standing.describe_loss(row, heat) or STATUSES[row.status],
         _time(row),
-        "" if row.speedup is None else f"{number(row.speedup)}×",
+        "" if row.speedup is None else ratio(row.speedup),
         "" if row.peak_bytes is None else f"{row.peak_bytes / 1e6:,.1f} MB",
         "" if row.accuracy is None else number(row.accuracy, digits=4),
         _optimality(row),
@@ -59,33 +73,28 @@ def row_cells(row: BenchRow) -> list[str]:
     ]
 
 
-def target_cells(target: BenchTarget) -> list[str]:
-    result = {True: "✓ met", False: "✗ missed", None: "– not measured"}[target.met]
-    return [result, target.suite, target.description, target.required, target.measured]
+def target_cells(target: BenchTarget, run: BenchRun) -> list[str]:
+    figures = target.required, target.measured, coverage.describe_reach(target, run)
+    return [_result(target), target.suite, target.description, *figures]
 
 
-def accuracy_caption(rows: Iterable[BenchRow]) -> str:
-    """What the accuracy column of these rows means."""
+def caption(heat: Sequence[BenchRow]) -> str:
+    """What the speed and the accuracy of one problem's rows mean."""
+    baselines = (standing.describe_baseline(row) for row in heat if row.speedup is not None)
     meanings = (
         f"{row.accuracy_name} ({'higher' if row.higher_is_better else 'lower'} is better)"
-        for row in rows
+        for row in heat
         if row.accuracy is not None
     )
-    return ", ".join(dict.fromkeys(meanings))
+    parts = ("Speed is relative to", list(baselines)), ("Accuracy is", list(meanings))
+    return " ".join(f"{start} {', '.join(dict.fromkeys(own))}." for start, own in parts if own)
 
 
-def number(value: float, digits: int = 3) -> str:
-    if 10 ** (digits - 1) <= abs(value) < 1e9:
-        return f"{value:,.0f}"
-    if 0 < abs(value) < 1e-4:
-        return f"{value:.1e}"
-    text = f"{value:.{digits}g}"
-    return f"{value:.{digits + 3}g}" if text == "1" and value < 1 else text  # nearly all is not all
-
-
-def duration(seconds: float) -> str:
-    scale, unit = (1, "s") if seconds >= 1 else (1e3, "ms") if seconds >= 1e-3 else (1e6, "µs")
-    return f"{number(seconds * scale)} {unit}"
+def _result(target: BenchTarget) -> str:
+    met, in_part, missed, not_measured = _RESULTS
+    return {True: in_part if target.unmeasured else met, False: missed, None: not_measured}[
+        target.met
+    ]
 
 
 def _time(row: BenchRow) -> str:
