@@ -1,82 +1,74 @@
 """A well-conditioned basis for the span of the columns: the columns themselves, if they will do."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import linalg
+from scipy.linalg import blas
 
-from harness.lad.gram import Gram, factored_gram, row_blocks
+from harness.lad.dependence import whitening
+from harness.lad.gram import Gram, factored_gram
+from harness.lad.layout import column_sizes, row_sizes
+from harness.lad.sparse_design import BlockGram, SparseDesign
 
 # Past these limits, a Gram matrix would lose its digits or leave the range of single precision.
 WORST_CONDITION = 1e9
 _WIDEST_SCALE = 1e9
+# Newton's systems grow much worse than the first, so the columns serve only up to this condition.
+_NATURAL_CONDITION = 1e6
 # Low enough that the rounding of long single-precision sums cannot pass for independence.
 _SINGLE_CONDITION = 1e4
-# Singular values this far below the largest are what rounding leaves of an exact dependence.
-RANK_TOLERANCE = 1e-14
 # No weighted row counts for less than this share of the average, so none is left off the path.
 _LEAST_REACH = 0.05
-_QR_PANEL = 32
-_TINY = 1e-300
 
 
 @dataclass(frozen=True)
 class Basis:
-    """X = A·transform, the reach of its rows, and XᵀQX for Q = weight / reach."""
+    """Columns X in the span of A, the reach of their rows, and XᵀQX for Q = weight / reach.
 
-    X: np.ndarray
+    `to_columns` gives the coefficients on A of the same fitted values. `is_whole` is false if
+    X lacks directions of A that were lost to rounding.
+    """
+
+    X: np.ndarray | SparseDesign
     reach: np.ndarray
-    gram: Gram
-    transform: np.ndarray | None
-
-    def to_columns(self, coef: np.ndarray) -> np.ndarray:
-        """The coefficients on A of the same fitted values."""
-        return coef if self.transform is None else self.transform @ coef
-
-
-def column_sizes(A: np.ndarray, weight: np.ndarray) -> np.ndarray:
-    """Σᵢ wᵢ|aᵢⱼ| for each column j."""
-    return sum((weight[rows] @ np.abs(A[rows]) for rows in row_blocks(*A.shape)), np.zeros(1))
+    gram: Gram | BlockGram
+    to_columns: Callable[[np.ndarray], np.ndarray]
+    is_whole: bool = True
 
 
 def natural_basis(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Basis | None:
-    """The columns as they are, or None if they are dependent, ill-conditioned or wildly scaled."""
+    """The columns, whitened by their Cholesky factor if need be. None if that is not safe."""
     means = sizes / weight.sum()
     if len(A) < A.shape[1] or means.max() > _WIDEST_SCALE or means.min() < 1 / _WIDEST_SCALE:
         return None
-    basis = _measured(A, weight, sizes, None)
-    return basis if basis.gram.condition() < WORST_CONDITION else None
+    reach, gram = _measured(A, weight, sizes)
+    condition = 1 if gram.single else gram.condition()
+    if condition < _NATURAL_CONDITION:
+        return Basis(A, reach, gram, lambda coef: coef)
+    if condition < WORST_CONDITION:
+        inverse = blas.dtrsm(1.0, gram.lower, np.eye(len(sizes)), lower=True)
+        return _transformed(A, weight, inverse.T, is_whole=True)
+    return None
 
 
 def whitened_basis(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Basis:
-    """Singular vectors of the weighted, unit-free matrix, less those at the level of rounding.
-
-    Where columns are dependent, this picks the coefficients of least scaled norm, whatever the
-    order or the units of the columns.
-    """
-    column_scale = 1 / np.where(sizes > _TINY, sizes, np.inf)
-    _, values, vectors = linalg.svd(_compress(A, weight, column_scale), full_matrices=False)
-    kept = values > RANK_TOLERANCE * values[0]
-    transform = vectors[kept].T / values[kept] * column_scale[:, None]
-    X = A @ transform
-    return _measured(X, weight, column_sizes(X, weight), transform)
+    """Singular vectors of the weighted, unit-free matrix, less those at the level of rounding."""
+    transform, _, is_whole = whitening(A, weight, sizes)
+    return _transformed(A, weight, transform, is_whole=is_whole)
 
 
-def _measured(
-    X: np.ndarray, weight: np.ndarray, sizes: np.ndarray, transform: np.ndarray | None
+def scaled_reach(row_size: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    return np.maximum(row_size * (len(weight) / weight.dot(row_size)), _LEAST_REACH / weight)
+
+
+def _transformed(
+    A: np.ndarray, weight: np.ndarray, transform: np.ndarray, *, is_whole: bool
 ) -> Basis:
-    reach = np.concatenate([np.abs(X[rows]) @ (1 / sizes) for rows in row_blocks(*X.shape)])
-    reach = np.maximum(reach * (len(X) / (weight @ reach)), _LEAST_REACH / weight)
-    return Basis(X, reach, factored_gram(X, weight / reach, _SINGLE_CONDITION), transform)
+    X = (transform.T @ A.T).T
+    return Basis(X, *_measured(X, weight, column_sizes(X, weight)), transform.dot, is_whole)
 
 
-def _compress(A: np.ndarray, row_scale: np.ndarray, column_scale: np.ndarray) -> np.ndarray:
-    """A matrix no taller than wide, with the singular values and right vectors of the scaled A."""
-    rows, columns = A.shape
-    if rows <= columns:
-        return A * column_scale * row_scale[:, None]
-    triangle = np.zeros((columns, columns), order="F")
-    for part in row_blocks(rows, columns):
-        block = A[part] * column_scale * row_scale[part, None]
-        triangle, *_ = linalg.lapack.dtpqrt(0, min(_QR_PANEL, columns), triangle, block)
-    return triangle
+def _measured(X: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> tuple[np.ndarray, Gram]:
+    reach = scaled_reach(row_sizes(X, sizes), weight)
+    return reach, factored_gram(X, weight / reach, _SINGLE_CONDITION)

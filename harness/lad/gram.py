@@ -1,7 +1,7 @@
 """Weighted Gram matrices XᵀQX and their Cholesky factors, in single precision where it suffices."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import blas, lapack
@@ -9,29 +9,31 @@ from scipy.linalg import blas, lapack
 _RIDGES = 10.0 ** np.arange(-15, 2)
 _BLOCK_ENTRIES = 2**16
 _LEAST_BLOCK_ROWS = 512
+# Below this many columns a general product beats the symmetric one, in either precision.
+NARROW = 20
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Gram:
-    """XᵀQX, held as the Cholesky factor of its scaling to a unit diagonal."""
+    """The lower triangles of XᵀQX and of its Cholesky factor."""
 
+    matrix: np.ndarray
     lower: np.ndarray
-    scale: np.ndarray
     single: bool = False
 
     def solve(self, right: np.ndarray) -> np.ndarray:
-        half = blas.dtrsv(self.lower, right * self.scale, lower=True)
-        return blas.dtrsv(self.lower, half, lower=True, trans=1) * self.scale
-
-    def matrix(self) -> np.ndarray:
-        """The lower triangle of XᵀQX. Rebuilding it once is cheaper than keeping every one."""
-        lengths = 1 / np.where(self.scale > 0, self.scale, np.inf)
-        return blas.dsyrk(1.0, np.tril(self.lower) * lengths[:, None], lower=True)
+        if len(right) < NARROW:
+            return lapack.dpotrs(self.lower, right, True)[0]
+        half = blas.dtrsv(self.lower, right, lower=True)
+        return blas.dtrsv(self.lower, half, lower=True, trans=1)
 
     def condition(self) -> float:
-        """An estimate of the norm of the scaled matrix's inverse; infinite for a zero column."""
-        reciprocal, _ = lapack.dpocon(self.lower, 1.0, uplo="L")
-        return 1 / reciprocal if reciprocal > 0 and self.scale.all() else np.inf
+        """An estimate of the inverse's norm at a unit diagonal; infinite for a zero column."""
+        diagonal = self.matrix.diagonal()
+        if not diagonal[diagonal.argmin()] > 0:
+            return np.inf
+        reciprocal, _ = lapack.dpocon(self.lower / np.sqrt(diagonal)[:, None], 1.0, uplo="L")
+        return 1 / reciprocal if reciprocal > 0 else np.inf
 
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:
@@ -46,42 +48,50 @@ def take_rows(X: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 
 def outer_sum(
-    X: np.ndarray, q: np.ndarray, rows: np.ndarray | None = None, *, single: bool
+    X: np.ndarray, q: np.ndarray, rows: np.ndarray | None = None, *, single: bool = False
 ) -> np.ndarray:
-    """The lower triangle of Σ qᵢxᵢxᵢᵀ, over all rows or the given ones."""
+    """Σ qᵢxᵢxᵢᵀ, over all rows or the given ones. Only the lower triangle is to be read."""
+    q, columns = q if rows is None else q[rows], X.shape[1]
+    if columns < NARROW and len(q) * columns <= _BLOCK_ENTRIES:
+        block = X if rows is None else take_rows(X, rows)
+        return (block.T * q).dot(block).T
     dtype, syrk = (np.float32, blas.ssyrk) if single else (np.float64, blas.dsyrk)
-    q = q if rows is None else q[rows]
     largest = q.max(initial=1e-300)
     root = np.sqrt(q / largest).astype(dtype)[:, None]
-    total = np.zeros((X.shape[1], X.shape[1]), dtype, order="F")
-    for part in row_blocks(len(q), X.shape[1]):
+    total = np.zeros((columns, columns), dtype, order="F")
+    for part in row_blocks(len(q), columns):
         block = X[part] if rows is None else take_rows(X, rows[part])
-        block = block.astype(dtype, copy=rows is None)
-        block *= root[part]
+        if single:
+            block = block.astype(dtype)
+            block *= root[part]
+        else:
+            block = block * root[part]
         by_column = block.flags.f_contiguous
         operand = block if by_column else block.T
         syrk(1.0, operand, beta=1.0, c=total, trans=by_column, lower=True, overwrite_c=True)
     return total * largest
 
 
-def factor(matrix: np.ndarray) -> Gram:
-    """Factor a Gram matrix, adding the least ridge that makes it positive definite."""
-    diagonal = matrix.diagonal()
-    scale = 1 / np.sqrt(np.where(diagonal > 0, diagonal, np.inf))
-    for ridge in _RIDGES:
-        unit = matrix * scale
-        unit *= scale[:, None]
-        np.fill_diagonal(unit, 1 + ridge)
-        lower, failed = lapack.dpotrf(unit, lower=True, overwrite_a=True, clean=False)
-        if not failed:
-            break
-    return Gram(lower, scale)
+def factor(matrix: np.ndarray, diagonal: np.ndarray | None = None) -> Gram:
+    """Factor a Gram matrix, adding the least share of `diagonal` that makes it positive definite.
+
+    `diagonal` is the matrix's own, unless the matrix is what a subtraction left of a larger one.
+    """
+    lower, failed = lapack.dpotrf(matrix, True, False)
+    if failed:
+        diagonal = matrix.diagonal() if diagonal is None else diagonal
+        for ridge in _RIDGES:
+            raised = matrix + np.diag(np.where(diagonal > 0, ridge * diagonal, 1e300))
+            lower, failed = lapack.dpotrf(raised, True, False)
+            if not failed:
+                break
+    return Gram(matrix, lower)
 
 
-def factored_gram(X: np.ndarray, q: np.ndarray, single_up_to: float) -> Gram:
+def factored_gram(X: np.ndarray, q: np.ndarray, single_up_to: float = 0) -> Gram:
     """XᵀQX, factored. Single precision is twice as fast, and serves up to the given condition."""
-    if single_up_to:
+    if single_up_to and X.shape[1] >= NARROW:
         gram = factor(outer_sum(X, q, single=True))
         if gram.condition() < single_up_to:
-            return replace(gram, single=True)
-    return factor(outer_sum(X, q, single=False))
+            return Gram(gram.matrix, gram.lower, single=True)
+    return factor(outer_sum(X, q))

@@ -1,19 +1,32 @@
 """Turn the caller's arguments into float arrays, or say what is wrong with them."""
 
+import math
+from numbers import Real
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy import sparse
 
+from harness.lad.layout import Matrix, laid_out
+
+_LEAST_TAIL = 1e-6
+
 
 def checked_inputs(
-    A: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The matrix, the labels and the weights. A contiguous float64 matrix is not copied."""
-    matrix = _finite_floats("A", A)
-    if matrix.ndim != 2 or not matrix.size:
+    A: ArrayLike | sparse.sparray, y: ArrayLike, sample_weight: ArrayLike | None
+) -> tuple[Matrix, np.ndarray, np.ndarray]:
+    """The matrix in its faster layout, the labels and the weights."""
+    matrix: Any = A if sparse.issparse(A) else _floats("A", A)
+    if matrix.ndim != 2 or 0 in matrix.shape:
         raise ValueError(f"A must be a matrix with rows and columns, not of shape {matrix.shape}")
-    if not matrix.flags.forc:
-        matrix = matrix.copy()
+    if sparse.issparse(matrix):
+        matrix = sparse.csc_array(matrix, copy=True)
+        matrix.data = _floats("A", matrix.data)
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+    matrix = laid_out(matrix)
+    _check_finite("A", matrix)
     return matrix, one_per_row("y", y, matrix.shape), checked_weights(sample_weight, matrix.shape)
 
 
@@ -31,7 +44,8 @@ def checked_weights(sample_weight: ArrayLike | None, shape: tuple[int, ...]) -> 
 
 def one_per_row(name: str, values: ArrayLike, shape: tuple[int, ...]) -> np.ndarray:
     """A finite number for each row of a matrix of this shape."""
-    vector = _finite_floats(name, values)
+    vector = _floats(name, values)
+    _check_finite(name, vector)
     if vector.shape not in ((shape[0],), (shape[0], 1)):
         raise ValueError(
             f"{name} has shape {vector.shape}, but data of shape {shape} needs ({shape[0]},)"
@@ -39,22 +53,42 @@ def one_per_row(name: str, values: ArrayLike, shape: tuple[int, ...]) -> np.ndar
     return vector.ravel()
 
 
-def _finite_floats(name: str, values: ArrayLike) -> np.ndarray:
-    if sparse.issparse(values):
-        raise TypeError(f"{name} is sparse, and this is a dense solver: pass {name}.toarray()")
-    if np.ma.is_masked(values):
+def checked_tilt(quantile: float) -> float:
+    """2τ − 1 for the quantile τ."""
+    if not (isinstance(quantile, Real) and _LEAST_TAIL <= quantile <= 1 - _LEAST_TAIL):
+        raise ValueError(
+            f"quantile must lie between 0 and 1, at least {_LEAST_TAIL} from each, not {quantile!r}"
+        )
+    return 2 * float(quantile) - 1
+
+
+def refuse_masked(name: str, values: object) -> None:
+    """Conversion to an array drops a mask, and would leave whatever lies under it as data."""
+    parts = values if isinstance(values, list | tuple) else (values,)
+    if any(np.ma.is_masked(part) for part in parts if isinstance(part, np.ma.MaskedArray)):
         raise ValueError(f"{name} has masked entries: drop or fill them first")
+
+
+def _floats(name: str, values: Any) -> np.ndarray:
+    refuse_masked(name, values)
     try:
-        array = np.asarray(values)
+        array = values.toarray() if sparse.issparse(values) else np.asarray(values)
         if array.dtype.kind == "c":
             raise TypeError("it is complex")
-        array = array.astype(float, copy=False)
+        return array.astype(float, copy=False)
     except (TypeError, ValueError) as error:
         raise ValueError(f"{name} must be an array of real numbers: {error}") from error
-    if not (finite := np.isfinite(array)).all():
-        first = np.unravel_index(finite.argmin(), array.shape)
+
+
+def _check_finite(name: str, array: Matrix) -> None:
+    entries = array if isinstance(array, np.ndarray) else array.data
+    if not (finite := np.isfinite(entries)).all():
+        if isinstance(array, np.ndarray):
+            first = np.unravel_index(finite.argmin(), array.shape)
+        else:
+            first = tuple(axis[finite.argmin()] for axis in array.tocoo().coords)
         raise ValueError(
-            f"{name} has NaN or infinity in {array.size - finite.sum():,} of its {array.size:,} "
-            f"entries: {name}[{', '.join(map(str, first))}] is {array[first]}"
+            f"{name} has NaN or infinity in {finite.size - finite.sum():,} of its "
+            f"{math.prod(array.shape):,} entries: {name}[{', '.join(map(str, first))}] is "
+            f"{array[first]}"
         )
-    return array

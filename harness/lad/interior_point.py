@@ -1,8 +1,11 @@
 """Mehrotra's predictor-corrector method on the dual linear program.
 
-The unknowns come in pairs, held as arrays of two rows: `room` = (w + u, w − u), the distances of
-the dual vector from its bounds, and `parts` = (r⁻, r⁺), positive with r⁺ − r⁻ = y − Xβ. Their
+The unknowns come in pairs, held as arrays of two rows: `room`, the distances of the dual vector
+from its lower and upper bounds, and `parts` = (r⁻, r⁺), positive with r⁺ − r⁻ = y − Xβ. Their
 products sum to the duality gap, and the method drives them to zero together.
+
+Changes are held relative to the entry that they change. If `room` grows by g, then Newton's method
+takes the products to h times their size by growing `parts` by h − 1 − g.
 """
 
 from dataclasses import dataclass
@@ -11,6 +14,7 @@ import numpy as np
 
 from harness.lad.gram import Gram, factored_gram
 from harness.lad.problem import Goal, Problem, Solution
+from harness.lad.sparse_design import BlockGram, SparseDesign
 
 _SIGNS = np.array([[1.0], [-1.0]])
 # Single precision repays its checks from this many columns, and steers up to this condition.
@@ -21,44 +25,32 @@ _DAMPING, _FINAL_DAMPING = 0.99, 0.9995
 _EXHAUSTED = 1e6
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _Point:
+    coef: np.ndarray
     residual: np.ndarray
     room: np.ndarray
     parts: np.ndarray
     dual: np.ndarray
 
 
-@dataclass(frozen=True)
-class _Step:
-    """A Newton direction, and the lengths at which it would reach the boundary."""
-
-    coef: np.ndarray
-    fitted: np.ndarray
-    room: np.ndarray
-    parts: np.ndarray
-    primal_limit: float
-    dual_limit: float
-
-
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class _NewtonSystem:
     """Q and the factored XᵀQX at one point."""
 
-    X: np.ndarray
+    X: np.ndarray | SparseDesign
     q: np.ndarray
-    gram: Gram
+    gram: Gram | BlockGram
 
-    def step(self, point: _Point, products: np.ndarray) -> _Step:
-        """The direction that restores Xᵀu = 0 and takes room × parts to `products`."""
-        wanted = products / point.room
-        pull = point.residual + wanted[0] - wanted[1]
-        coef = self.gram.solve((self.q * pull + point.dual) @ self.X)
+    def direction(self, pull: np.ndarray, dual: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Δβ, XΔβ and Δu = Q(pull − XΔβ), for which Xᵀ(u + Δu) = 0."""
+        change = self.q * pull
+        change += dual
+        coef = self.gram.solve(change @ self.X)
         fitted = self.X @ coef
-        room = _SIGNS * (self.q * (pull - fitted))
-        growth = room / point.room
-        parts = wanted - point.parts * (1 + growth)
-        return _Step(coef, fitted, room, parts, _limit(parts / point.parts), _limit(growth))
+        np.subtract(pull, fitted, out=change)
+        change *= self.q
+        return coef, fitted, change
 
     def project(self, dual: np.ndarray) -> np.ndarray:
         """The nearest vector with Xᵀu = 0, moving each entry in proportion to Q."""
@@ -67,66 +59,103 @@ class _NewtonSystem:
 
 def interior_point(problem: Problem, spread: float, goal: Goal, steps: int) -> Solution:
     """Solve from β = 0, where each residual may be off by about `spread` times its reach."""
-    X, weight = problem.X, problem.weight
-    point, coef = _centred_start(problem, spread), np.zeros(X.shape[1])
+    X, point = problem.X, _centred_start(problem, spread)
     # Giving far-reaching rows a larger share of the gap halves the steps on heavy-tailed features.
-    share = weight * problem.reach / (2 * (weight @ problem.reach))
+    share = problem.weight * problem.reach / (2 * problem.weight.dot(problem.reach))
     first = system = _newton_system(X, point, single=X.shape[1] >= _SINGLE_COLUMNS)
+    loss = problem.loss(point.residual)
     for iteration in range(1, steps + 1):
-        step, damping = _predict_and_correct(system, point, share)
-        primal, dual = min(1, damping * step.primal_limit), min(1, damping * step.dual_limit)
-        coef += primal * step.coef
-        point = _Point(
-            point.residual - primal * step.fitted,
-            point.room + dual * step.room,
-            point.parts + primal * step.parts,
-            point.dual + dual * step.room[0],
-        )
-        gap, loss = float(np.vdot(point.room, point.parts)), problem.loss(point.residual)
-        if goal.met(gap, loss):
-            feasible = _feasible(point.dual, weight, system, first)
-            if goal.met(loss - feasible @ point.residual, loss):
-                return Solution(coef, feasible, iteration)
+        gap = _advance(point, system, share)
+        if near := goal.met(gap, loss):
+            loss = problem.loss(point.residual)
+        if near and goal.met(gap, loss):
+            feasible = _feasible(point.dual, problem, system, first)
+            if goal.met(loss - feasible.dot(point.residual), loss):
+                return Solution(point.coef, feasible, iteration)
             if goal.met(gap, loss, margin=_EXHAUSTED):
                 break
-        system = _newton_system(X, point, single=system.gram.single and not goal.met(gap, loss))
-    return Solution(coef, _feasible(point.dual, weight, system, first), iteration)
+        system = _newton_system(X, point, single=system.gram.single and not near)
+    return Solution(point.coef, _feasible(point.dual, problem, system, first), iteration)
 
 
 def _centred_start(problem: Problem, spread: float) -> _Point:
     """The point at β = 0 whose products are weight × reach × spread. Xᵀu need not vanish."""
     residual, blur = problem.y, spread * problem.reach
-    root = np.hypot(blur, residual)
-    parts = blur * (1 + blur / (root + np.abs(residual))) / 2 + np.maximum(-_SIGNS * residual, 0)
+    root = np.sqrt(blur * blur + residual * residual)
+    parts = np.maximum(-_SIGNS * residual, 0)
+    parts += blur * (0.5 + 0.5 * blur / (root + np.abs(residual)))
     room = blur * problem.weight / parts
-    return _Point(residual, room, parts, problem.weight * residual / (blur + root))
+    dual = problem.weight * (problem.tilt + residual / (blur + root))
+    return _Point(np.zeros(problem.X.shape[1]), residual.copy(), room, parts, dual)
 
 
-def _newton_system(X: np.ndarray, point: _Point, *, single: bool) -> _NewtonSystem:
+def _newton_system(X: np.ndarray | SparseDesign, point: _Point, *, single: bool) -> _NewtonSystem:
     ratios = point.parts / point.room
-    q = 1 / (ratios[0] + ratios[1])
+    q = np.reciprocal(ratios[0] + ratios[1])
+    if isinstance(X, SparseDesign):
+        return _NewtonSystem(X, q, X.gram(q))
     return _NewtonSystem(X, q, factored_gram(X, q, _SINGLE_CONDITION if single else 0))
 
 
-def _predict_and_correct(
-    system: _NewtonSystem, point: _Point, share: np.ndarray
-) -> tuple[_Step, float]:
-    """Aim at a zero gap, see how far that gets, and aim again at the cube of that progress."""
-    trial = system.step(point, np.zeros(1))
-    room = point.room + min(1, trial.dual_limit) * trial.room
-    parts = point.parts + min(1, trial.primal_limit) * trial.parts
-    gap = np.vdot(point.room, point.parts)
-    left = min(1, np.vdot(room, parts) / gap)
-    step = system.step(point, gap * left**3 * share - trial.room * trial.parts)
-    return step, _DAMPING if left > 1 - _DAMPING else _FINAL_DAMPING
+def _advance(point: _Point, system: _NewtonSystem, share: np.ndarray) -> float:
+    """Move the point by one step, in place, and return its new gap."""
+    inverse = _SIGNS / point.room
+    aim, damping = _aim(point, system, inverse, share)
+    wanted = aim * point.parts
+    pull = wanted[0] - wanted[1]
+    pull += point.residual
+    coef, fitted, change = system.direction(pull, point.dual)
+    growth = np.multiply(inverse, change, out=inverse)
+    aim -= growth
+    primal, dual = _length(1 - _least(aim), damping), _length(-_least(growth), damping)
+
+    point.coef += primal * coef
+    fitted *= primal
+    point.residual -= fitted
+    change *= dual
+    point.dual += change
+    point.room[0] += change
+    point.room[1] -= change
+    aim *= primal
+    aim += 1 - primal
+    point.parts *= aim
+    return float(np.vdot(point.room, point.parts))
 
 
-def _limit(relative_change: np.ndarray) -> float:
-    return -1 / min(float(relative_change.min()), -1e-9)
+def _aim(
+    point: _Point, system: _NewtonSystem, inverse: np.ndarray, share: np.ndarray
+) -> tuple[np.ndarray, float]:
+    """Try for a zero gap, see how far that gets, and aim at the cube of that progress.
+
+    Returns h, with the trial's second-order error made good, and the damping for the step.
+    """
+    growth = inverse * system.direction(point.residual, point.dual)[2]
+    primal, dual = _length(1 + growth.item(growth.argmax())), _length(-_least(growth))
+    products = point.room * point.parts
+    aim = products * growth
+    gap, linear = float(np.vdot(point.room, point.parts)), float(np.vdot(products, growth))
+    square = float(np.vdot(aim, growth))
+    # Σ products × (1 + dual·g) × (1 − primal·(1 + g)), multiplied out.
+    left = 1 - primal + ((dual - primal - dual * primal) * linear - dual * primal * square) / gap
+    left = min(max(left, 0.0), 1.0)
+    growth += 1
+    aim *= growth
+    aim += gap * left**3 * share
+    aim /= products
+    return aim, _DAMPING if left > 1 - _DAMPING else _FINAL_DAMPING
+
+
+def _least(values: np.ndarray) -> float:
+    return values.item(values.argmin())  # on short arrays, several times as fast as `min`
+
+
+def _length(fall: float, damping: float = 1.0) -> float:
+    """The longest step, up to a full one, if an entry loses this share of itself in a full one."""
+    return damping / fall if fall > damping else 1.0
 
 
 def _feasible(
-    dual: np.ndarray, weight: np.ndarray, last: _NewtonSystem, first: _NewtonSystem
+    dual: np.ndarray, problem: Problem, last: _NewtonSystem, first: _NewtonSystem
 ) -> np.ndarray:
     """Restore Xᵀu = 0 to rounding, then shrink u into its bounds.
 
@@ -135,4 +164,5 @@ def _feasible(
     """
     for system in (last, first, first):
         dual = system.project(dual)
-    return dual / max(1, (np.abs(dual) / weight).max())
+    ratio = dual / problem.weight
+    return dual / max(1, _least(ratio) / (problem.tilt - 1), -_least(-ratio) / (problem.tilt + 1))

@@ -15,18 +15,22 @@ def solve_with_cvxpy(
     y: np.ndarray,
     weight: np.ndarray | float = 1.0,
     solver: str = "HIGHS",
+    *,
+    quantile: float = 0.5,
     **options: object,
 ) -> tuple[np.ndarray, str]:
     """The coefficients and the solver's status, neither of them checked."""
     coef = cp.Variable(A.shape[1])
-    problem = cp.Problem(cp.Minimize(cp.norm1(cp.multiply(weight, y - A @ coef))))
+    residual = cp.multiply(weight, y - A @ coef)
+    problem = cp.Problem(cp.Minimize(cp.norm1(residual) + (2 * quantile - 1) * cp.sum(residual)))
     problem.solve(solver=solver, **options)
     return coef.value, problem.status
 
 
-def solve_dual_with_cvxpy(problem: Problem) -> Solution:
-    """Maximise y·u over |u| ≤ w with Xᵀu = 0, whose multipliers are β. Zeros if that fails."""
-    dual = cp.Variable(len(problem.y), bounds=[-problem.weight, problem.weight])
+def solve_dual_with_cvxpy(problem: Problem[np.ndarray]) -> Solution:
+    """Maximise y·u within its bounds with Xᵀu = 0, whose multipliers are β. Zeros if that fails."""
+    bounds = [(problem.tilt + side) * problem.weight for side in (-1, 1)]
+    dual = cp.Variable(len(problem.y), bounds=bounds)
     balance = problem.X.T @ dual == 0
     program = cp.Problem(cp.Maximize(problem.y @ dual), [balance])
     with suppress(cp.SolverError):

@@ -1,7 +1,7 @@
 """Find the few rows that matter, by Newton's method on an augmented Lagrangian.
 
-With a multiplier u and a width δ, each row has a position vᵢ = uᵢ/wᵢ + rᵢ/(δ·reachᵢ), and the
-smoothed loss has gradient −Σ wᵢ·clip(vᵢ)·xᵢ. Only the band of rows with |vᵢ| < 1 enters the
+With a multiplier u and a width δ, each row has a position vᵢ = uᵢ/wᵢ − tilt + rᵢ/(δ·reachᵢ),
+and the smoothed loss has gradient −Σ wᵢ(tilt + clip(vᵢ))xᵢ. Only the band of rows with |vᵢ| < 1 enters the
 Hessian, and only rows that enter or leave the band change it, so a step costs little more than two
 matrix-vector products. The width shrinks until the band is small. Updating the multiplier is what
 settles degenerate problems, where most residuals are exactly zero and the band never empties.
@@ -44,12 +44,13 @@ def smooth(problem: Problem, whole: Gram, band_size: int) -> Guess:
     rows, columns = X.shape
     coef, residual = np.zeros(columns), problem.y.copy()
     width = problem.spread(residual)
-    position = residual / (width * reach)
+    position = residual / (width * reach) - problem.tilt
+    lean = problem.tilt * (weight @ X) if problem.tilt else np.zeros(columns)
     q, summed = weight / reach, np.ones(rows, dtype=bool)
-    hessian = all_rows = whole.matrix()
+    hessian = all_rows = whole.matrix
     for iteration in range(1, _MAX_STEPS + 1):
         band = np.abs(position) < 1
-        descent = (weight * position.clip(-1, 1)) @ X
+        descent = (weight * position.clip(-1, 1)) @ X + lean
         if iteration == 1:  # The first band is so wide that the Gram matrix at hand will do.
             direction = whole.solve(descent)
         else:
@@ -58,7 +59,9 @@ def smooth(problem: Problem, whole: Gram, band_size: int) -> Guess:
             direction = factor(hessian + damping * all_rows).solve(descent)
         fitted = X @ direction
         shift = fitted / reach
-        length = _line_search(position, shift, weight * fitted, descent @ direction)
+        length = _line_search(
+            position, shift, weight * fitted, descent @ direction, lean @ direction
+        )
         coef += length * width * direction
         residual -= length * width * fitted
         position -= length * shift
@@ -95,12 +98,14 @@ def _updated_hessian(
     return hessian + total(band & ~previous) - total(previous & ~band)
 
 
-def _line_search(position: np.ndarray, shift: np.ndarray, pull: np.ndarray, slope: float) -> float:
+def _line_search(
+    position: np.ndarray, shift: np.ndarray, pull: np.ndarray, slope: float, lean: float
+) -> float:
     """A step length at which little of the starting slope is left, by doubling and secants."""
     short, short_slope, long, long_slope = 0.0, slope, np.inf, 0.0
     length = 1.0
     for _ in range(_MAX_TRIALS):
-        left = pull @ (position - length * shift).clip(-1, 1)
+        left = lean + pull @ (position - length * shift).clip(-1, 1)
         if abs(left) <= _SLOPE_LEFT * slope or slope <= 0:
             break
         if left > 0:

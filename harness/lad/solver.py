@@ -2,15 +2,18 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy import sparse
 
-from harness.lad.basis import Basis, column_sizes, natural_basis, whitened_basis
-from harness.lad.certificate import CertificationError, Fit, certify
-from harness.lad.inputs import checked_inputs
+from harness.lad.basis import Basis, natural_basis, whitened_basis
+from harness.lad.certificate import REMEDY, CertificationError, Fit, PrecisionError, certify
+from harness.lad.inputs import checked_inputs, checked_tilt
+from harness.lad.layout import Matrix, column_sizes, densified
 from harness.lad.problem import EPSILON, Goal, Problem, Solution
+from harness.lad.sparse_basis import sparse_basis
 from harness.lad.threads import limited_threads
 from harness.lad.working_set import solve_on_working_set
 
@@ -26,28 +29,50 @@ _LEAST_WEIGHT = 1e-100
 _EXACT = 3
 
 
+@dataclass(frozen=True)
+class _Task:
+    """What the caller asked for, in units that keep every product in range."""
+
+    A: Matrix
+    y: np.ndarray
+    weight: np.ndarray
+    tilt: float
+    tolerance: float
+
+
 def least_absolute_deviations(
-    A: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None, *, tolerance: float = 1e-7
+    A: ArrayLike | sparse.sparray,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None = None,
+    *,
+    quantile: float = 0.5,
+    tolerance: float = 1e-7,
 ) -> Fit:
     """Minimise Σ wᵢ|yᵢ − aᵢ·β| over β, to a relative duality gap of at most `tolerance`.
 
-    A is any dense matrix; add a column of ones for an intercept. Raises ValueError for bad input,
-    and CertificationError rather than return an answer whose gap is not shown on all rows.
+    A is any matrix, dense or sparse; add a column of ones for an intercept. For a `quantile` τ,
+    positive residuals count 2τ times, and negative ones 2(1 − τ) times. Raises ValueError for bad
+    input, and CertificationError rather than return an answer whose gap is not shown on all rows.
     """
     if not _TIGHTEST_TOLERANCE <= tolerance < 1:
         raise ValueError(f"tolerance must lie in [{_TIGHTEST_TOLERANCE}, 1), not {tolerance}")
+    tilt = checked_tilt(quantile)
     A, y, weight = checked_inputs(A, y, sample_weight)
     if not weight.all():
         used = weight > 0
-        fit = least_absolute_deviations(A[used], y[used], weight[used], tolerance=tolerance)
+        fit = least_absolute_deviations(
+            A[used], y[used], weight[used], quantile=quantile, tolerance=tolerance
+        )
         dual = np.zeros(len(y))
         dual[used] = fit.dual
         return replace(fit, dual=dual)
 
     # Powers of two change no digit, and keep every later product in range.
-    label_unit, weight_unit = _power_of_two(np.abs(y).max()), _power_of_two(weight.mean())
-    with limited_threads(A.shape[1]):
-        fit = _certified_fit(A, y / label_unit, weight / weight_unit, tolerance)
+    label_unit, weight_unit = _power_of_two(np.abs(y).max()), _power_of_two(weight.sum() / len(y))
+    weight = weight / weight_unit
+    task = _Task(A, y / label_unit, np.maximum(weight, _LEAST_WEIGHT), tilt, tolerance)
+    with limited_threads(*A.shape):
+        fit = _certified_fit(task, weight)
     loss = fit.loss * label_unit * weight_unit
     if math.inf in (loss, float(np.abs(fit.coef).max()) * label_unit):
         raise ValueError("the coefficients or the loss are too large for a float: rescale the data")
@@ -64,38 +89,66 @@ def _power_of_two(value: float) -> float:
     return math.ldexp(0.5, math.frexp(value)[1])
 
 
-def _certified_fit(A: np.ndarray, y: np.ndarray, weight: np.ndarray, tolerance: float) -> Fit:
-    raised = np.maximum(weight, _LEAST_WEIGHT)
-    sizes = column_sizes(A, raised)
-    for solution, rank in _attempts(A, y, raised, sizes, tolerance):
+def _certified_fit(task: _Task, true_weight: np.ndarray) -> Fit:
+    A, y = task.A, task.y
+    sizes = column_sizes(A, task.weight)
+    for solution, rank in _attempts(task, sizes):
         try:
-            return certify(A, y, weight, sizes, solution, rank=rank, tolerance=tolerance)
+            return certify(
+                A,
+                y,
+                true_weight,
+                sizes,
+                solution,
+                rank=rank,
+                tolerance=task.tolerance,
+                tilt=task.tilt,
+            )
         except CertificationError as error:
-            reason = str(error)
-    raise CertificationError(f"no certified fit to this {len(A)} × {A.shape[1]} matrix: {reason}")
+            refusal = error
+            if isinstance(error, PrecisionError):
+                break
+    raise type(refusal)(f"no certified fit to this {len(y)} × {A.shape[1]} matrix: {refusal}")
 
 
-def _attempts(
-    A: np.ndarray, y: np.ndarray, weight: np.ndarray, sizes: np.ndarray, tolerance: float
-) -> Iterator[tuple[Solution, int]]:
+def _attempts(task: _Task, sizes: np.ndarray) -> Iterator[tuple[Solution, int]]:
     """Proposed solutions, the cheapest first, each with the rank that it works in."""
     if not sizes.any():
-        yield Solution(np.zeros(A.shape[1]), weight * np.sign(y), 0), 0
-    for basis in _bases(A, weight, sizes):
-        for labels in _label_variants(y):
-            start = _least_squares(A, labels, weight, basis)
+        yield Solution(np.zeros(len(sizes)), task.weight * (task.tilt + np.sign(task.y)), 0), 0
+    for basis, passes in _bases(task.A, task.weight, sizes):
+        rank = basis.X.shape[1]
+        if not basis.is_whole:
+            yield from _exact_fit(task, basis)
+        for labels in _label_variants(task.y):
+            variant = task if labels is task.y else replace(task, y=labels)
+            start = _least_squares(variant, basis)
             # Another pass sheds the rounding error of a start much larger than the answer.
-            for _ in range(_PASSES if labels is y else 1):
-                solution = _solve_from(start, A, labels, weight, basis, tolerance)
-                yield solution, basis.X.shape[1]
+            for _ in range(passes if labels is task.y else 1):
+                solution = _solve_from(start, variant, basis)
+                yield solution, rank
                 start = solution.coef
-    yield _last_resort(start, A, y, weight, basis), basis.X.shape[1]
+    yield _last_resort(start, task, basis), rank
 
 
-def _bases(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Iterator[Basis]:
+def _bases(A: Matrix, weight: np.ndarray, sizes: np.ndarray) -> Iterator[tuple[Basis, int]]:
+    """Each basis with the passes that it deserves: several if the next one costs much more."""
+    if not isinstance(A, np.ndarray):
+        if basis := sparse_basis(A, weight, sizes):
+            yield basis, _PASSES
+        A = densified(A, "resolving the nearly dependent columns of this sparse matrix")
     if basis := natural_basis(A, weight, sizes):
-        yield basis
-    yield whitened_basis(A, weight, sizes)
+        yield basis, 1
+    yield whitened_basis(A, weight, sizes), _PASSES
+
+
+def _exact_fit(task: _Task, basis: Basis) -> Iterator[tuple[Solution, int]]:
+    """A dual vector proves nothing about lost directions. Only u = 0 needs no proof."""
+    rank = basis.X.shape[1]
+    yield Solution(_least_squares(task, basis), np.zeros(len(task.y)), 0), rank
+    raise PrecisionError(
+        f"the {task.A.shape[1]} columns are too nearly dependent for float64, which tells only "
+        f"{rank} directions apart. {REMEDY}"
+    )
 
 
 def _label_variants(y: np.ndarray) -> Iterator[np.ndarray]:
@@ -114,46 +167,39 @@ def _label_variants(y: np.ndarray) -> Iterator[np.ndarray]:
     yield y
 
 
-def _solve_from(
-    start: np.ndarray,
-    A: np.ndarray,
-    y: np.ndarray,
-    weight: np.ndarray,
-    basis: Basis,
-    tolerance: float,
-) -> Solution:
-    residual = y - A @ start
-    loss, noise = float(weight @ np.abs(residual)), EPSILON * float(weight @ np.abs(y))
+def _solve_from(start: np.ndarray, task: _Task, basis: Basis) -> Solution:
+    residual = task.y - task.A @ start
+    loss = float(task.weight.dot(np.abs(residual)))
+    noise = EPSILON * float(task.weight.dot(np.abs(task.y)))
     if loss <= _EXACT * noise:
-        return Solution(start, np.zeros(len(y)), 0)
+        return Solution(start, np.zeros(len(residual)), 0)
     # Fitting what least squares leaves makes a near-exact fit as easy as any other.
-    problem = Problem(basis.X, residual / loss, weight, basis.reach)
-    goal = Goal(tolerance / 2, noise / loss)
-    found = solve_on_working_set(problem, basis.gram, goal)
-    return replace(found, coef=start + loss * basis.to_columns(found.coef))
+    problem = Problem(basis.X, residual / loss, task.weight, basis.reach, task.tilt)
+    found = solve_on_working_set(problem, basis.gram, Goal(task.tolerance / 2, noise / loss))
+    return Solution(start + loss * basis.to_columns(found.coef), found.dual, found.iterations)
 
 
-def _last_resort(
-    start: np.ndarray, A: np.ndarray, y: np.ndarray, weight: np.ndarray, basis: Basis
-) -> Solution:
+def _last_resort(start: np.ndarray, task: _Task, basis: Basis) -> Solution:
     """A simplex solver's correction to the start, scaled to suit its absolute tolerances."""
     from harness.lad.reference import solve_dual_with_cvxpy
 
-    residual = y - A @ start
+    residual = task.y - task.A @ start
     unit = float(np.abs(residual).mean())
     if not 0 < unit < math.inf:
-        return Solution(start, np.zeros(len(y)), 0)
-    found = solve_dual_with_cvxpy(Problem(basis.X, residual / unit, weight, basis.reach))
+        return Solution(start, np.zeros(len(residual)), 0)
+    X = np.asarray(basis.X)
+    found = solve_dual_with_cvxpy(Problem(X, residual / unit, task.weight, basis.reach, task.tilt))
     return replace(found, coef=start + unit * basis.to_columns(found.coef))
 
 
-def _least_squares(A: np.ndarray, y: np.ndarray, weight: np.ndarray, basis: Basis) -> np.ndarray:
+def _least_squares(task: _Task, basis: Basis) -> np.ndarray:
     """The fit with weights w / reach, refined while that gains two digits."""
-    coef, residual = np.zeros(A.shape[1]), y
+    coef, residual, q = np.zeros(task.A.shape[1]), task.y, task.weight / basis.reach
+    loss = task.weight.dot(np.abs(residual))
     for _ in range(_REFINEMENTS):
-        before = weight @ np.abs(residual)
-        coef += basis.to_columns(basis.gram.solve((weight / basis.reach * residual) @ basis.X))
-        residual = y - A @ coef
-        if 100 * (weight @ np.abs(residual)) >= before:
+        coef += basis.to_columns(basis.gram.solve((q * residual) @ basis.X))
+        residual = task.y - task.A @ coef
+        before, loss = loss, task.weight.dot(np.abs(residual))
+        if 100 * loss >= before:
             break
     return coef

@@ -1,6 +1,6 @@
 """Solve a tall problem on a few of its rows, with all the others summed into one.
 
-For any |uᵢ| ≤ wᵢ, |Σ uᵢrᵢ| ≤ Σ wᵢ|rᵢ|. So merging rows gives a smaller problem of the same kind,
+For any u within its bounds, Σ uᵢrᵢ is at most the loss. So merging rows gives a smaller problem of the same kind,
 whose dual vectors are dual vectors of the whole. Nothing is lost if each merged row ends with the
 sign that was guessed for it, or at zero. This is Portnoy and Koenker's device, with the guess
 taken from a smoothed fit to all rows and not from a subsample.
@@ -15,6 +15,7 @@ from harness.lad.gram import Gram, take_rows
 from harness.lad.interior_point import interior_point
 from harness.lad.problem import Goal, Problem, Solution
 from harness.lad.smoothing import Guess, smooth
+from harness.lad.sparse_design import BlockGram
 
 # The band is a little smaller than the working set, which leaves a margin around it.
 _BAND_SHARE = 0.8
@@ -37,11 +38,14 @@ _ROUNDS = 6
 _GOLDEN = (math.sqrt(5) - 1) / 2
 
 
-def solve_on_working_set(problem: Problem, whole: Gram, goal: Goal) -> Solution:
-    """Solve from β = 0. The working set grows, to all rows if need be, until the goal is met."""
+def solve_on_working_set(problem: Problem, whole: Gram | BlockGram, goal: Goal) -> Solution:
+    """Solve from β = 0. The working set grows, to all rows if need be, until the goal is met.
+
+    A sparse problem keeps all its rows, which are cheap: a merged one would be dense.
+    """
     rows, columns = problem.X.shape
     size = int(2.75 * columns + math.sqrt(rows * columns) / 2)
-    if size < _LARGEST_SHARE * rows:
+    if isinstance(whole, Gram) and size < _LARGEST_SHARE * rows:
         guess = smooth(problem, whole, int(_BAND_SHARE * size))
         while size < _LARGEST_SHARE * rows:
             if solution := _finish(problem, guess, size, goal):
@@ -74,7 +78,9 @@ def _finish(problem: Problem, guess: Guess, size: int, goal: Goal) -> Solution |
             break
         if rough and count <= _FEW_WRONG * size:
             width = guess.width / _NARROWING
-            position = found.dual / problem.weight + residual / (width * problem.reach)
+            position = (
+                found.dual / problem.weight - problem.tilt + residual / (width * problem.reach)
+            )
             guess = Guess(coef, residual, position, wrong, width, iterations)
             chosen = _nearest(problem, position, columns + int(_NARROWED_SHARE * (size - columns)))
         chosen |= wrong
@@ -94,8 +100,10 @@ def _nearest(problem: Problem, position: np.ndarray, size: int) -> np.ndarray:
 def _solve_merged(problem: Problem, guess: Guess, chosen: np.ndarray, goal: Goal) -> Solution:
     """The step from the guess that is best for the chosen rows and the sum of the rest."""
     rows = np.flatnonzero(chosen)
-    dual = problem.weight * guess.position.clip(-1, 1)
+    dual = problem.weight * (problem.tilt + guess.position.clip(-1, 1))
     dual[rows] = 0
+    # The merged row's multiplier then gives back the guess at its bound further from zero.
+    dual /= problem.tilt + math.copysign(1, problem.tilt)
     X = take_rows(problem.X, np.append(rows, 0))
     X[-1] = dual @ problem.X
     merged = Problem(
@@ -103,6 +111,7 @@ def _solve_merged(problem: Problem, guess: Guess, chosen: np.ndarray, goal: Goal
         np.append(guess.residual[rows], dual @ guess.residual),
         np.append(problem.weight[rows], 1),
         np.append(problem.reach[rows], 1),
+        problem.tilt,
     )
     tighter = Goal(goal.relative / _MARGIN, goal.absolute / _MARGIN)
     found = interior_point(merged, _BLUR * guess.width, tighter, _MERGED_STEPS)

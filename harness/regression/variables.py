@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import linalg
 
-from harness.lad.basis import RANK_TOLERANCE
+from harness.lad.dependence import RANK_TOLERANCE, equilibrated
 from harness.lad.gram import factored_gram
 
 # Columns that vary by this share of their size, with a Gram matrix this good, need no closer look.
@@ -24,9 +24,15 @@ def informative_variables(X: np.ndarray) -> np.ndarray:
     columns /= np.abs(columns).max(axis=0)
     columns /= np.linalg.norm(columns, axis=0)
     columns -= columns.mean(axis=0)
-    gram = factored_gram(columns, np.ones(len(X)), single_up_to=0)
-    if gram.scale.max() < 1 / _CLEAR_SPREAD and gram.condition() < _CLEAR_CONDITION:
+    gram = factored_gram(columns, np.ones(len(X)))
+    if gram.matrix.diagonal().min() > _CLEAR_SPREAD**2 and gram.condition() < _CLEAR_CONDITION:
         return varying
+    # A row that holds one huge code in all its columns must not make them look alike.
+    balanced = equilibrated(np.column_stack([np.ones(len(X)), X[:, varying]]))
+    balanced /= np.linalg.norm(balanced, axis=0)
+    constant, columns = balanced[:, 0], balanced[:, 1:]
+    for _ in range(2):
+        columns -= np.outer(constant, constant @ columns)
     triangle, order = linalg.qr(columns, mode="raw", pivoting=True, overwrite_a=True)[1:]
     rank = np.count_nonzero(np.abs(triangle.diagonal()) > RANK_TOLERANCE)
     # So few distinct points are dependent by accident, and new ones will not be.

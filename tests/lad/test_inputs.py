@@ -25,6 +25,12 @@ A, Y = np.array([[1.0, 0], [1, 1], [1, 3]]), np.array([1.0, 2, 0])
         ({"sample_weight": [1, -1, 1]}, r"sample_weight\[1\] is negative"),
         ({"sample_weight": [0, 0, 0]}, "every sample_weight is zero"),
         ({"sample_weight": [1, 1]}, r"sample_weight has shape \(2,\)"),
+        ({"A": np.ma.masked_equal(A, 3)}, "A has masked"),
+        ({"A": list(np.ma.masked_equal(A, 3))}, "A has masked"),
+        ({"y": [1, np.ma.masked, 0]}, "y has masked"),
+        ({"A": sparse.csr_array(A * 1j)}, "complex"),
+        ({"A": sparse.coo_array(Y)}, r"not of shape \(3,\)"),
+        *(({"quantile": q}, "quantile must lie") for q in (0, 1, 50, np.nan, "0.5", [0.1, 0.9])),
         ({"tolerance": 0}, "tolerance must lie in"),
         ({"tolerance": np.nan}, "tolerance must lie in"),
     ],
@@ -34,6 +40,9 @@ def test_bad_input_is_named(changes, message):
         least_absolute_deviations(**{"A": A, "y": Y, **changes})
 
 
-def test_a_sparse_matrix_is_refused_with_advice():
-    with pytest.raises(TypeError, match="toarray"):
-        least_absolute_deviations(sparse.csr_array(A), Y)
+def test_nan_in_a_matrix_that_is_solved_as_sparse_is_found():
+    wide = np.eye(200).repeat(3, axis=0)
+    wide[7, 150] = np.nan
+    for matrix in (wide, sparse.coo_array(wide)):
+        with pytest.raises(ValueError, match=r"1 of its 120,000 entries: A\[7, 150\] is nan"):
+            least_absolute_deviations(matrix, np.ones(600))

@@ -11,6 +11,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from harness.gaussian.hermite import hermite_features
 from harness.lad import (
     CertificationError,
+    PrecisionError,
     least_absolute_deviations,
     reference,
     solver,
@@ -20,15 +21,16 @@ from harness.lad.problem import Solution
 from harness.lad.reference import solve_with_cvxpy
 
 
-def solved(A, y, weight=None, tolerance=1e-7):
+def solved(A, y, weight=None, tolerance=1e-7, quantile=0.5):
     """Fit, and redo from scratch all that the result says of itself."""
     before = A.copy(), y.copy()
-    fit = least_absolute_deviations(A, y, weight, tolerance=tolerance)
+    fit = least_absolute_deviations(A, y, weight, quantile=quantile, tolerance=tolerance)
     w = np.ones(len(y)) if weight is None else weight
     terms = w @ (np.abs(y) + np.abs(A) @ np.abs(fit.coef))
-    assert abs(fit.loss - w @ np.abs(y - A @ fit.coef)) <= 1e-13 * terms
+    r = y - A @ fit.coef
+    assert abs(fit.loss - 2 * w @ (r * (quantile - (r < 0)))) <= 1e-13 * terms
     assert 0 <= fit.gap <= tolerance
-    assert (np.abs(fit.dual) <= w).all()
+    assert (np.abs(fit.dual - (2 * quantile - 1) * w) <= w * (1 + 1e-15)).all()
     assert (np.abs(fit.dual @ A) <= 1e-11 * (w @ np.abs(A))).all()
     assert fit.loss - y @ fit.dual <= fit.gap * fit.loss + fit.rounding + 1e-13 * terms
     assert fit.rounding <= 1e-15 * terms
@@ -79,16 +81,20 @@ LABELS = {
     columns=st.integers(1, 12),
     weighted=st.booleans(),
     exponent=st.sampled_from([0, 6, 100]),
+    quantile=st.sampled_from([0.5, 0.5, 0.3, 0.95]),
     seed=st.integers(0, 2**32),
 )
-def test_matches_cvxpy_in_any_units(matrix, labels, rows, columns, weighted, exponent, seed):
+def test_matches_cvxpy_in_any_units(
+    matrix, labels, rows, columns, weighted, exponent, quantile, seed
+):
     rng = np.random.default_rng(seed)
     A = MATRICES[matrix](rng, rows, columns)
     y = LABELS[labels](A @ rng.standard_normal(A.shape[1]), rng.standard_normal(rows))
     weight = np.r_[1.0, rng.integers(0, 4, rows - 1)] if weighted else np.ones(rows)
-    best = weight @ np.abs(y - A @ solve_with_cvxpy(A, y, weight)[0])
+    r = y - A @ solve_with_cvxpy(A, y, weight, quantile=quantile)[0]
+    best = 2 * weight @ (r * (quantile - (r < 0)))
     unit, *units = 10.0 ** rng.uniform(-exponent, exponent, 1 + A.shape[1])
-    fit = solved(A * units, y * unit, weight)
+    fit = solved(A * units, y * unit, weight, quantile=quantile)
     assert fit.loss / unit == pytest.approx(best, rel=2e-7, abs=1e-9 * (weight @ np.abs(y)))
 
 
@@ -101,8 +107,9 @@ def test_tall_problems_need_few_steps_and_no_allowance(shape, edge, share, order
     assert fit.rounding == 0 and fit.rank == A.shape[1] and fit.iterations <= 45
 
 
+@pytest.mark.parametrize("quantile", [0.5, 0.05, 0.9])
 @pytest.mark.parametrize("edge", [0.3, 1.5, 2.5])
-def test_interior_point_sees_a_small_part_of_a_tall_problem(edge, monkeypatch):
+def test_interior_point_sees_a_small_part_of_a_tall_problem(edge, quantile, monkeypatch):
     seen, original = [], working_set.interior_point
 
     def recording(problem, *rest):
@@ -110,7 +117,7 @@ def test_interior_point_sees_a_small_part_of_a_tall_problem(edge, monkeypatch):
         return original(problem, *rest)
 
     monkeypatch.setattr(working_set, "interior_point", recording)
-    solved(*flipped_signs(30_000, 3, 3, edge, 0.2))
+    solved(*flipped_signs(30_000, 3, 3, edge, 0.2), quantile=quantile)
     assert 0 < sum(seen) < 3000
 
 
@@ -166,6 +173,46 @@ def test_dependent_columns_share_their_coefficient_in_any_order():
     assert fit.rank == 5 and fit.loss == pytest.approx(plain.loss, rel=1e-7)
     assert fit.coef[[1, 5, 6]] == pytest.approx([plain.coef[1] / 2] * 2 + [0], abs=1e-4)
     assert solved(wide[:, ::-1], y).coef[::-1] == pytest.approx(fit.coef, abs=1e-4)
+
+
+@pytest.mark.parametrize("quantile", [1e-6, 0.0105, 0.2505, 0.9995, 1 - 1e-6])
+def test_a_constant_column_gives_the_order_statistic(quantile):
+    y = np.random.default_rng(0).permutation(1000) + 0.0
+    fit = solved(np.ones((1000, 1)), y, quantile=quantile)
+    assert fit.coef == pytest.approx([int(1000 * quantile)], abs=0.05)
+
+
+def coded_quartics(code):
+    x = np.random.default_rng(0).standard_normal((300, 2))
+    y = x[:, 0] ** 3 + 0.1 * np.cos(np.arange(300))
+    x[:3] = code
+    return hermite_features(x, 4), y
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        coded_quartics(99999),
+        coded_quartics(1e30),
+        (np.vander(np.linspace(100, 101, 300), 14), np.sin(np.linspace(0, 20, 300))),
+        (np.c_[np.ones(300), np.r_[[[1e30, 1e30]], noisy()[0][1:, 1:3]]], noisy()[1]),
+    ],
+    ids=["coded rows", "fill values", "monomials far from zero", "a plane with a fill value"],
+)
+def test_columns_that_only_look_dependent_are_not_dropped_in_silence(data):
+    with pytest.raises(PrecisionError, match="code for a missing value"):
+        least_absolute_deviations(*data)
+
+
+def test_an_exact_fit_needs_no_lost_direction():
+    A, _ = coded_quartics(99999)
+    assert solved(A, np.zeros(300)).loss == 0
+
+
+def test_a_column_that_repeats_another_up_to_rounding_is_dependent():
+    A, y = noisy()
+    fit = solved(np.column_stack([A, 1.8 * A[:, 1] + 32]), y)
+    assert fit.rank == 5 and fit.loss == pytest.approx(solved(A, y).loss, rel=1e-7)
 
 
 def test_more_columns_than_rows_interpolate():

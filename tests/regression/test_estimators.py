@@ -3,8 +3,10 @@ import tracemalloc
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 from sklearn.datasets import load_breast_cancer, load_iris
 from sklearn.linear_model import LinearRegression
+from sklearn.metrics import mean_pinball_loss
 from sklearn.model_selection import GridSearchCV
 from sklearn.multiclass import OneVsRestClassifier
 from sklearn.pipeline import make_pipeline
@@ -171,6 +173,8 @@ def test_prediction_never_builds_the_whole_matrix():
         (PolynomialRegressor(-1), 1, "non-negative integer"),
         (PolynomialClassifier(2.5), 1, "non-negative integer"),
         (PolynomialRegressor(loss="huber"), 1, "'huber'"),
+        (PolynomialRegressor(quantile=90), 1, "quantile must lie"),
+        (PolynomialRegressor(loss="l2", quantile=0.9), 1, 'needs loss="l1"'),
     ],
 )
 def test_bad_parameters_are_refused_at_once(model, variables, message):
@@ -185,6 +189,39 @@ def test_bad_parameters_are_refused_at_once(model, variables, message):
 def test_bad_labels_are_named(y, message):
     with pytest.raises(ValueError, match=message):
         PolynomialClassifier().fit([[1], [2], [3]], list(y))
+
+
+@pytest.mark.parametrize(
+    "model", [PolynomialClassifier(), PolynomialRegressor(), PolynomialRegressor(loss="l2")]
+)
+def test_masked_entries_are_never_taken_for_values(model):
+    X, y = disc(50)
+    given = {"X": X, "y": 1.0 * y, "sample_weight": np.ones(50)}
+    model.fit(**{name: np.ma.array(values, mask=False) for name, values in given.items()})
+    for name, values in given.items():
+        masked = np.ma.array(values)
+        masked[3] = np.ma.masked
+        for method in (model.fit, model.score):
+            with pytest.raises(ValueError, match=f"{name} has masked"):
+                method(**{**given, name: masked})
+    with pytest.raises(ValueError, match="X has masked"):
+        model.predict(np.ma.masked_less(X, 0))
+
+
+@pytest.mark.parametrize("quantile", [0.1, 0.75])
+def test_a_quantile_has_its_share_of_the_labels_below_it(quantile):
+    X, y = surface(2000)
+    model = PolynomialRegressor(3, quantile=quantile).fit(X, y)
+    assert np.mean(y < model.predict(X)) == pytest.approx(quantile, abs=10 / 2000)
+    pinball = mean_pinball_loss(y, model.predict(X), alpha=quantile)
+    assert model.loss_ == pytest.approx(2 * pinball) and model.gap_ <= 1e-7
+
+
+def test_sparse_points_give_the_same_fit():
+    X, y = surface()
+    expected = PolynomialRegressor().fit(X, y).predict(X)
+    points = sparse.csc_matrix(X)
+    assert PolynomialRegressor().fit(points, y).predict(points) == pytest.approx(expected)
 
 
 def test_overflow_is_an_error_and_not_a_prediction():

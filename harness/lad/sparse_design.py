@@ -1,0 +1,143 @@
+"""A matrix with many dummy columns, laid out so that XᵀQX is cheap to form and to factor.
+
+Its columns come in three groups. No two of the *disjoint* columns share a row, as with the levels
+of one factor, so their block D of the Gram matrix is diagonal. Then come the other sparse columns,
+and the dense ones. With the Gram matrix [[D, C], [Cᵀ, G]], only G − CᵀD⁻¹C is factored.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import blas
+
+from harness.lad.gram import Gram, factor, outer_sum
+
+_ROUNDS = 3
+# A product of sparse matrices costs about this many multiplications of a dense one, per term.
+_SPARSE_PRODUCT = 150
+
+
+@dataclass(slots=True)
+class BlockGram:
+    """XᵀQX as √D, the scaled cross block D^(−1/2)·C, and the factored G − CᵀD⁻¹C."""
+
+    root: np.ndarray
+    cross: np.ndarray | sparse.csr_array
+    rest: Gram
+    rest_diagonal: np.ndarray  # of G
+    single = False
+
+    def solve(self, right: np.ndarray) -> np.ndarray:
+        head, tail = right[: len(self.root)] / self.root, right[len(self.root) :]
+        if len(tail):
+            tail = self.rest.solve(tail - head @ self.cross)
+        return np.concatenate([(head - self.cross @ tail) / self.root, tail])
+
+
+class SparseDesign:
+    """The columns [thin | dense], where the first `disjoint` thin ones share no row."""
+
+    __array_ufunc__ = None  # so that `vector @ design` comes here
+
+    def __init__(self, thin: sparse.csc_array, disjoint: int, dense: np.ndarray) -> None:
+        self.thin, self.disjoint, self.dense = thin, disjoint, np.asfortranarray(dense)
+        self.shape = (thin.shape[0], thin.shape[1] + dense.shape[1])
+        self._transposed, self._scaled = thin.T, thin.T
+        self._dense_by_row = np.ascontiguousarray(dense)
+        self._entry_rows = thin.indices.astype(np.intp)
+        self._pairs, self._pattern = _pair_map(thin, disjoint)
+
+    def __matmul__(self, coef: np.ndarray) -> np.ndarray:
+        fitted = self.thin @ coef[: self.thin.shape[1]]
+        fitted += self.dense.dot(coef[self.thin.shape[1] :])
+        return fitted
+
+    def __rmatmul__(self, vector: np.ndarray) -> np.ndarray:
+        return np.concatenate([self._transposed @ vector, vector.dot(self.dense)])
+
+    def gram(self, q: np.ndarray) -> BlockGram:
+        disjoint, rest = self.disjoint, self.shape[1] - self.disjoint
+        others = self.thin.shape[1] - disjoint
+        sums = self._pairs @ q
+        root = np.sqrt(sums[:disjoint])
+        self._scaled.data = self.thin.data * q.take(self._entry_rows)
+        mixed = self._scaled @ self._dense_by_row
+        matrix = np.zeros((rest, rest), order="F")
+        matrix[:others, :others] = sums[disjoint : disjoint + others**2].reshape(others, others).T
+        matrix[others:, :others] = mixed[disjoint:].T
+        matrix[others:, others:] = outer_sum(self.dense, q)
+        diagonal = matrix.diagonal().copy()
+
+        crossed = sums[disjoint + others**2 :]
+        if self._pattern is None:
+            cross = np.concatenate([crossed.reshape(disjoint, others), mixed[:disjoint]], axis=1)
+            cross /= root[:, None]
+            if rest:
+                blas.dsyrk(-1.0, cross.T, beta=1.0, c=matrix, lower=True, overwrite_c=True)
+        else:
+            block = sparse.csr_array((crossed, *self._pattern), shape=(disjoint, others))
+            cross = sparse.hstack([block, sparse.csr_array(mixed[:disjoint])], format="csr")
+            cross.data /= root.repeat(np.diff(cross.indptr))
+            matrix -= (cross.T @ cross).toarray(order="F")
+        return BlockGram(root, cross, factor(matrix, diagonal), diagonal)
+
+
+def disjoint_columns(thin: sparse.csc_array) -> np.ndarray:
+    """Marks many columns of which no two share a row. None of the columns may be empty.
+
+    A column that is the rarest in its rows is likely a level of the largest factor. In each round,
+    a column is taken if it comes first by that measure in every one of its rows.
+    """
+    rows, starts, counts = thin.indices.astype(np.intp), thin.indptr[:-1], np.diff(thin.indptr)
+
+    def leads(rank: np.ndarray) -> np.ndarray:
+        """In how many of its rows each column has the lowest rank."""
+        ranks, best = rank.repeat(counts), np.full(thin.shape[0], np.inf)
+        np.minimum.at(best, rows, ranks)
+        return np.add.reduceat(best[rows] == ranks, starts, dtype=np.intp)
+
+    scatter = np.random.default_rng(0).random(len(counts))  # ties would make long chains
+    rank = np.lexsort((counts + scatter, -leads(counts + scatter) / counts)).argsort() + 0.0
+    taken = np.zeros(len(counts), dtype=bool)
+    for _ in range(_ROUNDS):
+        taken |= (leads(rank) == counts) & (rank < np.inf)
+        used = np.zeros(thin.shape[0], dtype=bool)
+        used[rows[taken.repeat(counts)]] = True
+        blocked = np.logical_or.reduceat(used[rows], starts)
+        if blocked.all():
+            break
+        rank[blocked] = np.inf
+    return taken
+
+
+def _pair_map(
+    thin: sparse.csc_array, disjoint: int
+) -> tuple[sparse.coo_array, tuple[np.ndarray, np.ndarray] | None]:
+    """The linear map from q to the entries of D, G and C among the thin columns, in that order.
+
+    Where C is mostly zero, only its other entries are listed, and their CSR pattern is returned.
+    """
+    by_row, others = thin.tocsr(), thin.shape[1] - disjoint
+    counts = np.diff(by_row.indptr)
+    row = np.arange(len(counts)).repeat(counts)
+    # Each entry meets itself and the later entries of its row.
+    meetings = by_row.indptr[1:].repeat(counts) - np.arange(len(row))
+    first = np.arange(len(row)).repeat(meetings)
+    second = np.arange(len(first)) - (meetings.cumsum() - meetings).repeat(meetings) + first
+    column = by_row.indices.astype(np.intp)
+    left, right = column[first], column[second] - disjoint
+    start = disjoint + others**2
+    offsets = np.r_[start + others * np.arange(disjoint), disjoint + others * np.arange(others)]
+    cell = np.where(right < 0, left, offsets[left] + right)
+
+    size, pattern = start + disjoint * others, None
+    if others**2 > _SPARSE_PRODUCT:
+        crossing = np.flatnonzero(cell >= start)
+        terms = np.minimum(np.bincount(left[crossing], minlength=1), others)
+        if _SPARSE_PRODUCT * (terms @ terms + 1e5) < disjoint * others**2:
+            cells, place = np.unique(cell[crossing] - start, return_inverse=True)
+            cell[crossing], size = start + place, start + len(cells)
+            pattern = cells % others, cells.searchsorted(others * np.arange(disjoint + 1))
+    products = by_row.data[first] * by_row.data[second]
+    return sparse.coo_array((products, (cell, row[first])), shape=(size, len(counts))), pattern
