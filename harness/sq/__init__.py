@@ -8,9 +8,10 @@ from harness.sq.dimension import (
     query_bound,
     sq_dimension,
 )
+from harness.sq.experiments import HermiteExperiment, PackingExperiment
 from harness.sq.finite import FiniteLaw, pairwise_correlations
 from harness.sq.hidden import NoiselessLaw, PlantedLaw, hide_in_subspace
-from harness.sq.learners import direction_learner, projection_learner, scan_learner
+from harness.sq.learners import direction_learner, group_learner, projection_learner, scan_learner
 from harness.sq.links import Link
 from harness.sq.oracles import ExactOracle, Law, NullAdversary, Oracle, SamplingOracle
 from harness.sq.packings import (
@@ -24,7 +25,7 @@ from harness.sq.packings import (
 )
 from harness.sq.queries import LabelTimes
 from harness.sq.reductions import BooleanReduction, CorrelationalReduction, Outcome, RealReduction
-from harness.sq.ridges import HermiteBasis, Ridge
+from harness.sq.ridges import HermiteBasis, Ridge, RidgeSum
 
 __all__ = [
     "BooleanReduction",
@@ -32,6 +33,7 @@ __all__ = [
     "ExactOracle",
     "FiniteLaw",
     "HermiteBasis",
+    "HermiteExperiment",
     "LabelTimes",
     "Law",
     "Link",
@@ -39,9 +41,11 @@ __all__ = [
     "NullAdversary",
     "Oracle",
     "Outcome",
+    "PackingExperiment",
     "PlantedLaw",
     "RealReduction",
     "Ridge",
+    "RidgeSum",
     "SamplingOracle",
     "average_correlation",
     "average_dimension",
@@ -49,6 +53,7 @@ __all__ = [
     "correlation_bounds",
     "direction_learner",
     "frame_overlap_bound",
+    "group_learner",
     "hide_in_subspace",
     "kill_bound",
     "largest_overlap",

@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 
 from harness.gaussian.expansion.coefficients import HermiteExpansion
 from harness.gaussian.functions.callables import Floats
+from harness.sq.arguments import whole_number
 from harness.sq.links import as_link
 from harness.sq.oracles import Oracle
-from harness.sq.ridges import HermiteBasis, Ridge
+from harness.sq.ridges import HermiteBasis, Ridge, RidgeSum, gaussian_norm
 
 
 def scan_learner(oracle: Oracle, link: Any, candidates: ArrayLike) -> Ridge:
@@ -19,6 +20,22 @@ def scan_learner(oracle: Oracle, link: Any, candidates: ArrayLike) -> Ridge:
         raise ValueError("the link is zero, so no direction is better than another")
     answers = oracle.correlate(Ridge(link.scaled(1 / link.norm), candidates))
     return Ridge(link, candidates[np.argmax(answers)])
+
+
+def group_learner(oracle: Oracle, link: Any, candidates: ArrayLike, probe: Any, size: int) -> Ridge:
+    """link(w·x), for the candidate w that is left after asking about `size` of them at a time.
+
+    A group's query is Σ probe(w·x), scaled to norm 1. The first group with a positive answer is
+    halved until one candidate is left. This suits the null adversary, who answers the others with 0.
+    """
+    probe, suspects = as_link(probe), np.atleast_2d(candidates)
+    size = whole_number("the size of a group", size, 1)
+    while len(suspects) > 1:
+        group, rest = np.split(suspects, [min(size, len(suspects) // 2)])
+        total = RidgeSum(Ridge(probe, group))
+        answer = oracle.correlate(RidgeSum(total.terms, 1 / (gaussian_norm(total) or 1)))
+        suspects = group if answer > 0 else rest
+    return Ridge(link, suspects[0])
 
 
 def projection_learner(oracle: Oracle, degree: int) -> HermiteExpansion:

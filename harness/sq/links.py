@@ -98,13 +98,15 @@ class Link:
         if not (np.abs(rho) <= 1 + ROUNDING).all():
             raise ValueError("a correlation rho must lie in [-1, 1]")
         rho = np.where(np.abs(rho) < _PARALLEL, rho, np.sign(rho))
-        distinct, positions = np.unique(rho, return_inverse=True)
+        distinct = np.unique(rho)
         if not (self.norm and other.norm):
             return 0 * rho
         values, remainders = self._series(other, distinct)
+        if other is self:  # every Gram matrix has this on its diagonal
+            values[distinct == 1], remainders[distinct == 1] = self.norm**2, 0
         slow = remainders > _NEGLIGIBLE * self.norm * other.norm
         values[slow] = [self._integral(other, value) for value in distinct[slow]]
-        return values[positions]
+        return values[np.searchsorted(distinct, rho)]
 
     def _series(self, other: "Link", rho: Floats) -> tuple[Floats, Floats]:
         """Partial sums, and by Cauchy–Schwarz a bound on the terms left out."""

@@ -47,6 +47,7 @@ class Outcome:
 class Reduction(ABC):
     concept: Link
     hard_function: Link
+    order: int
     eta: float
     margin: float
 
@@ -103,7 +104,7 @@ class BooleanReduction(Reduction):
     """
 
     def __init__(self, f: Any, order: int) -> None:
-        self.concept = as_link(f)
+        self.concept, self.order = as_link(f), order
         if max(abs(self.concept.norm - 1), abs(self.concept.magnitude - 1)) > ROUNDING:
             raise ValueError("a Boolean concept takes only the values -1 and 1")
         self.eta, self.hard_function = _l1_witness(f, order)
@@ -125,7 +126,7 @@ class CorrelationalReduction(Reduction):
     """
 
     def __init__(self, f: Any, order: int) -> None:
-        self.concept = _normalized(as_link(f))
+        self.concept, self.order = _normalized(as_link(f)), order
         head = self.concept.coefficients(whole_number("the order", order, 1) - 1)
         _check_distance(math.sqrt(max(0, 1 - float(head @ head))), order)
         tail = self.concept.tail(order)
@@ -151,7 +152,7 @@ class RealReduction(Reduction):
 
     def __init__(self, f: Any, order: int) -> None:
         link = as_link(f)
-        self.concept = _normalized(link)
+        self.concept, self.order = _normalized(link), order
         self.eta, self.hard_function = _l1_witness(f, order, link.norm)
         self.scale = 1 / self.eta
         self.margin = self.eta**2 / 4

@@ -40,13 +40,15 @@ class Ridge:
         return self.link.correlation(self.link, rows @ rows.T)
 
     def inner(self, function: Any) -> Any:
-        """E[link(w·x)·h(x)], for h a `Ridge`, a `HermiteBasis` or a `HermiteExpansion`."""
+        """E[link(w·x)·h(x)], for h a `Ridge`, `RidgeSum`, `HermiteBasis` or `HermiteExpansion`."""
         variables = _variables(function)
         if self.direction.shape != (variables,):
             raise ValueError(
                 f"a function of {variables} variables needs one direction of that length, "
                 f"not an array of shape {self.direction.shape}"
             )
+        if isinstance(function, RidgeSum):
+            return function.weight * np.sum(self.inner(function.terms))
         if isinstance(function, Ridge):
             return self.link.correlation(function.link, function.direction @ self.direction)
         coefficients = self._coefficients(function.indices)
@@ -64,6 +66,17 @@ class Ridge:
         factors = self.direction[:, None] ** powers / roots
         np.multiply.at(coefficients, rows, factors[variables, indices[rows, variables]])
         return coefficients
+
+
+@dataclass(frozen=True, eq=False)
+class RidgeSum:
+    """x ↦ weight·Σ link(w·x), over the directions w of a `Ridge`."""
+
+    terms: Ridge
+    weight: float = 1.0
+
+    def __call__(self, x: ArrayLike) -> Floats:
+        return self.weight * self.terms(x).reshape(np.shape(x)[0], -1).sum(axis=1)
 
 
 @dataclass(frozen=True)
@@ -89,16 +102,21 @@ class HermiteBasis:
 
 
 def gaussian_norm(function: Any) -> float:
-    """√E[h(x)²] for a `Ridge`, a `HermiteExpansion` or each column of a `HermiteBasis`."""
+    """√E[h(x)²] for a `RidgeSum`, a `HermiteExpansion`, or each column of a `Ridge` or basis."""
     _variables(function)
+    if isinstance(function, RidgeSum):
+        return abs(function.weight) * math.sqrt(max(0, function.terms.gram().sum()))
     if isinstance(function, Ridge):
         return function.link.norm
     return 1.0 if isinstance(function, HermiteBasis) else math.hypot(*function.coefficients)
 
 
 def magnitude(function: Any) -> float:
-    """The largest |h(x)|, for the same functions."""
+    """The largest |h(x)|, for the same functions. For a sum, that of its terms added up."""
     _variables(function)
+    if isinstance(function, RidgeSum):
+        terms = len(np.atleast_2d(function.terms.direction))
+        return abs(function.weight) * terms * function.terms.link.magnitude
     if isinstance(function, Ridge):
         return function.link.magnitude
     if isinstance(function, HermiteExpansion):
@@ -106,20 +124,24 @@ def magnitude(function: Any) -> float:
     return np.inf if function.degree else 1.0
 
 
-def scaled(function: Any, factor: float) -> Ridge | HermiteExpansion:
-    """A multiple of a `Ridge` or a `HermiteExpansion`."""
+def scaled(function: Any, factor: float) -> Ridge | RidgeSum | HermiteExpansion:
+    """A multiple of a `Ridge`, a `RidgeSum` or a `HermiteExpansion`."""
+    if isinstance(function, RidgeSum):
+        return RidgeSum(function.terms, factor * function.weight)
     if isinstance(function, Ridge):
         return Ridge(function.link.scaled(factor), function.direction)
     return HermiteExpansion(function.indices, factor * function.coefficients)
 
 
 def _variables(function: Any) -> int:
+    if isinstance(function, RidgeSum):
+        return _variables(function.terms)
     if isinstance(function, Ridge):
         return function.direction.shape[-1]
     if isinstance(function, HermiteBasis | HermiteExpansion):
         return function.indices.shape[1]
     raise TypeError(
-        "exact Gaussian means need a Ridge, a HermiteBasis or a HermiteExpansion, not "
+        "exact Gaussian means need a Ridge, RidgeSum, HermiteBasis or HermiteExpansion, not "
         f"{function!r}; a SamplingOracle takes any function"
     )
 
