@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, less_than, rationals
 from harness.gaussian.approximation.discretized.finite_duality import finite_optimum
-from harness.gaussian.balls import ball
+from harness.gaussian.balls import ball, ball_density
 from harness.gaussian.functions.steps import StepFunction
 
 claim = Claim(
@@ -36,23 +36,34 @@ tables = st.dictionaries(
 )
 SIGN = {-2: (1, -1), -1: (1, -1), 1: (1, 1), 2: (1, 1)}
 
+claim.states(
+    "0 < a erf(a/sqrt(2)) - sqrt(2/pi) (1 - exp(-a^2/2)) <= a^2/sqrt(2 pi)",
+    given="a > 0",
+    name="the_gap_at_multiplier_one_over_a_is_positive_and_vanishes",
+    mutants={
+        "0.398 for φ(0)": "a erf(a/sqrt(2)) - sqrt(2/pi) (1 - exp(-a^2/2)) <= 0.398 a^2",
+    },
+)
+
 
 @claim.for_all(table=tables, d=integers(0, 3), shift=rationals(-1, 1, max_denominator=4))
 @claim.example(table=SIGN, d=1, shift=Fraction(0))
-@claim.mutant("the witness can be rounded to ±1", rounded=True)
-@claim.mutant("a polynomial exists at the best error too", polynomial_at_tie=True)
-def one_alternative_exists(
-    table: Table, d: int, shift: Fraction, rounded: bool = False, polynomial_at_tie: bool = False
-) -> Iterator[Relation]:
+@claim.mutant(
+    "the witness can be rounded to ±1",
+    {"= best.witness": "= [1 if g >= 0 else -1 for g in best.witness]"},
+)
+@claim.mutant("a polynomial exists at the best error too", {"shift > 0": "shift >= 0"})
+@claim.budget(cases=50)
+def one_alternative_exists(table: Table, d: int, shift: Fraction) -> Iterator[Relation]:
     """With ε below, at or above the best error, the witness or the polynomial is verified."""
     weights, values = zip(*table.values(), strict=True)
     best = finite_optimum(list(table), weights, values, d)
     epsilon = best.error + shift
-    if shift > 0 or (polynomial_at_tie and shift == 0):
+    if shift > 0:
         error = sum(w * abs(f - best.polynomial(x)) for x, (w, f) in table.items())
         yield less_than(error, epsilon, label="polynomial's error")
         return
-    witness = [(1 if g >= 0 else -1) if rounded else g for g in best.witness]
+    witness = best.witness
     rows = list(zip(table, weights, values, witness, strict=True))
     moments = [sum(w * g * x**j for x, w, _, g in rows) for j in range(d + 1)]
     yield at_most([abs(g) for g in witness], 1, label="witness's size")
@@ -63,27 +74,34 @@ def one_alternative_exists(
 @claim.for_all(
     table=tables, d=integers(0, 3), nudge=st.lists(rationals(-1, 1), min_size=5, max_size=5)
 )
-@claim.mutant("polynomials of degree d+1", extra=1, at={"table": SIGN, "d": 0, "nudge": [0] * 5})
-def alternatives_exclude_each_other(
-    table: Table, d: int, nudge: list[Fraction], extra: int = 0
-) -> Relation:
+@claim.mutant(
+    "polynomials of degree d+1",
+    {"best.polynomial": "finite_optimum(list(table), weights, values, d + 1).polynomial"},
+    at={"table": SIGN, "d": 0, "nudge": [0] * 5},
+)
+@claim.budget(cases=50)
+def alternatives_exclude_each_other(table: Table, d: int, nudge: list[Fraction]) -> Relation:
     """No polynomial of degree d, however near the best one, errs by less than E[fg]."""
     weights, values = zip(*table.values(), strict=True)
-    witness = finite_optimum(list(table), weights, values, d).witness
-    best = finite_optimum(list(table), weights, values, d + extra)
+    best = finite_optimum(list(table), weights, values, d)
     p = {x: best.polynomial(x) + sum(nudge[j] * x**j / 8**j for j in range(d + 1)) for x in table}
-    correlation = sum(w * f * g for w, f, g in zip(weights, values, witness, strict=True))
+    correlation = sum(w * f * g for w, f, g in zip(weights, values, best.witness, strict=True))
     return at_least(sum(w * abs(f - p[x]) for x, (w, f) in table.items()), correlation)
 
 
-@claim.for_all(multiplier=integers(1, 10**6))
-@claim.mutant("the same one percent below the best error", share=Fraction(99, 100))
-def cone_is_not_closed_at_the_best_error(
-    multiplier: int, share: Fraction | int = 1
-) -> Iterator[Relation]:
-    """For f = x, no polynomials and ε = E|x|, the gap E|1 + λf| − λε nears 0 but stays above it."""
-    epsilon = ball(share) * (2 / arb.pi()).sqrt()
+@claim.for_each(multiplier=[1, 10, 1000, 10**6])
+@claim.mutant(
+    "the same one percent below the best error", {"slope - epsilon": "slope - epsilon * 99 / 100"}
+)
+def cone_is_not_closed_at_the_best_error(multiplier: int) -> Iterator[Relation]:
+    """For f = x, no polynomials and ε = E|x|, the gap E|1 + λf| − λε nears 0 but stays above it.
+
+    The formula above is a times this gap, for a = 1/λ.
+    """
+    epsilon, a = (2 / arb.pi()).sqrt(), ball(Fraction(1, multiplier))
     mean, slope = StepFunction.alternating([Fraction(-1, multiplier)]).ball_hermite_coefficients(1)
     gap = mean + multiplier * (slope - epsilon)
+    formula = a * (a / arb(2).sqrt()).erf() + epsilon * (-(a**2) / 2).expm1()
+    yield equal(a * gap, formula, atol=1e-25, label="the formula")
     yield less_than(0, gap, label="outside the cone")
-    yield at_most(multiplier * gap, Fraction(2, 5), label="inside its closure")
+    yield at_most(multiplier * gap, ball_density(0), label="inside its closure")

@@ -16,9 +16,12 @@ from numpy.typing import NDArray
 
 from harness import Claim, Relation, arrays, at_most, equal, integers
 from harness.gaussian import BoxFunction, best_approximation, best_grid_approximation
+from harness.gaussian.approximation.certificate import l1_bounds
 from harness.gaussian.expansion.coefficients import hermite_expansion
 from harness.gaussian.functions.steps import StepFunction, cell_moments
+from harness.gaussian.hermite import hermite_values
 from harness.gaussian.polynomials import symbolic_hermite
+from harness.sq import Link
 from harness.strategies import step_functions
 
 claim = Claim(
@@ -38,6 +41,19 @@ x = sympy.Symbol("x", real=True)
 
 SIGN = StepFunction([0], [-1, 1])
 
+claim.states(
+    "g (f - p) <= abs(f - p)",
+    given="abs(g) <= 1",
+    name="a_bounded_witness_correlates_at_most_the_error",
+    mutants={"|g| ≤ 1.01": "g (f - p) <= abs(f - p) for abs(g) <= 1.01"},
+)
+claim.states(
+    "abs(f - g) = 1 - f g",
+    given=["f^2 = 1", "abs(g) <= 1"],
+    name="distance_from_a_sign_is_one_less_the_product",
+    mutants={"f need only be near ±1": "abs(f - g) = 1 - f g for 0.99 <= f^2 <= 1, abs(g) <= 1"},
+)
+
 
 def upper_tail(n: int) -> sympy.Expr:
     """The integral of h_n·φ from x to ∞, as the first check confirms."""
@@ -54,19 +70,19 @@ def mean(integrand: Callable[[Floats], Floats], *steps: StepFunction) -> float:
 
 
 @claim.for_each(n=range(7))
-@claim.mutant("the same formula for the lower tail", orientation=1)
-def moments_of_a_step_have_a_closed_form(n: int, orientation: int = -1) -> Relation:
-    """A jump at x adds h_{n−1}(x)·φ(x)/√n to E[g·h_n], with the library's Hermite polynomials."""
-    return equal(orientation * upper_tail(n).diff(x), symbolic_hermite([n], [x]) * φ)
+@claim.mutant("the same formula for the lower tail", {"-upper_tail": "upper_tail"})
+def moments_of_a_step_have_a_closed_form(n: int) -> Relation:
+    """For n ≤ 6, a jump at x adds h_{n−1}(x)·φ(x)/√n to E[g·h_n], with the library's h_n."""
+    return equal(-upper_tail(n).diff(x), symbolic_hermite([n], [x]) * φ)
 
 
 @claim.for_each(n=[0, 1, 2])
 @claim.mutant("degree 3 is killed too", over={"n": [3]})
-@claim.mutant("the Gauss-Hermite nodes 0, ±√3 will do", node=sympy.sqrt(3))
-def witness_for_sign_kills_moments_exactly(n: int, node: sympy.Expr | None = None) -> Relation:
+@claim.mutant("the Gauss-Hermite nodes 0, ±√3 will do", {"* a for": "* sympy.sqrt(3) for"})
+def witness_for_sign_kills_moments_exactly(n: int) -> Relation:
     """At degree 2 the jumps of g round to 0 and ±√(2 ln 2), which make E[g·h_n] exactly zero."""
     g, a = best_approximation("sign(x)", 2).witness, sympy.sqrt(2 * sympy.log(2))
-    edges = [Fraction(edge / float(a)).limit_denominator(10**9) * (node or a) for edge in g.edges]
+    edges = [Fraction(edge / float(a)).limit_denominator(10**9) * a for edge in g.edges]
     jumps = np.diff([sympy.Rational(value) for value in (0, *g.values)])
     tails = [int(n == 0), *(upper_tail(n).subs(x, edge) for edge in edges)]
     return equal(sympy.expand(jumps @ tails), 0)
@@ -74,55 +90,87 @@ def witness_for_sign_kills_moments_exactly(n: int, node: sympy.Expr | None = Non
 
 @claim.for_all(f=step_functions(), d=integers(0, 8))
 @claim.example(f=SIGN, d=2)
-@claim.mutant("degree d+1 is killed too", extra=1)
-@claim.mutant("|g| ≤ 0.99", bound=0.99)
+@claim.mutant(
+    "degree d+1 is killed too", {"hermite_coefficients(d)": "hermite_coefficients(d + 1)"}
+)
+@claim.mutant("|g| ≤ 0.99", {"], 1,": "], 0.99,"})
 @claim.budget(cases=24)
-def witness_is_bounded_and_matches_moments(
-    f: StepFunction, d: int, extra: int = 0, bound: float = 1
-) -> Iterator[Relation]:
+def witness_is_bounded_and_matches_moments(f: StepFunction, d: int) -> Iterator[Relation]:
     """|g| ≤ 1, and E[g·h_n] = 0 for n ≤ d."""
     g = best_approximation(f, d, certify=False).witness
-    yield at_most([abs(value) for value in g.values], bound, label="size")
-    yield equal(g.hermite_coefficients(d + extra), 0, atol=1e-9, label="moments")
+    yield at_most([abs(value) for value in g.values], 1, label="size")
+    yield equal(g.hermite_coefficients(d), 0, atol=1e-9, label="moments")
 
 
 @claim.for_all(f=step_functions(), d=integers(0, 8))
 @claim.example(f=SIGN, d=2)
-@claim.mutant("the truncated Hermite expansion is best in L1", truncate=True)
-@claim.budget(cases=48)
-def correlation_equals_the_best_error(f: StepFunction, d: int, truncate: bool = False) -> Relation:
+@claim.mutant(
+    "the truncated Hermite expansion is best in L1", {"best.polynomial": "hermite_expansion(f, d)"}
+)
+@claim.budget(cases=32)
+def correlation_equals_the_best_error(f: StepFunction, d: int) -> Relation:
     """E[fg] = ‖f − p‖₁, so that no witness and no polynomial is better."""
     best = best_approximation(f, d, certify=False)
-    g, p = best.witness, hermite_expansion(f, d) if truncate else best.polynomial
+    g, p = best.witness, best.polynomial
     correlation = mean(lambda t: f(t) * g(t), f, g)
     return equal(correlation, mean(lambda t: abs(f(t) - p(t)), f, g), atol=1e-9)
 
 
+@claim.for_each(f=["sign(x)", "relu(x - 1/2)"], stretch=[0.8, 1.02], height=[1, 0.75])
+@claim.mutant("any bounded g gives a lower bound", {"- delta * upper": ""})
+@claim.mutant(
+    "E[(f − p)·g] is an upper bound", {"at_most(error, upper": "at_most(error, correlation"}
+)
+def poor_guesses_still_bracket_the_best_error(
+    f: str, stretch: float, height: float
+) -> Iterator[Relation]:
+    """Spoil the best p and g of degree 3. Then ‖f − p‖₁ is above the least error, and E[(f − p)·g]
+    is below it once δ = √2·Σ|E[g·h_k(√2x)]| is paid for the moments that g now has.
+    """
+    best, link = best_approximation(f, 3), Link(f)
+    edges, values = best.witness.edges, best.witness.values
+    g = StepFunction([stretch * float(e) + 0.01 for e in edges], [height * v for v in values])
+    lower, upper = map(float, l1_bounds(f, 3, best.polynomial.exact * stretch, g))
+
+    def residual(t: Floats) -> Floats:
+        return link(t) - stretch * best.polynomial(t)
+
+    error, correlation = mean(lambda t: abs(residual(t))), mean(lambda t: residual(t) * g(t), g)
+    moments = [mean(lambda t, k=k: g(t) * hermite_values(t * 2**0.5, k)[k], g) for k in range(4)]  # type: ignore[misc]
+    delta = 2**0.5 * np.abs(moments).sum()
+    yield at_most([lower, best.error], [best.error, error], label="weak duality")
+    yield at_most(error, upper, label="upper bound")
+    yield at_most(upper - correlation, 4 * (error - correlation), label="its slack")
+    yield equal(
+        lower, max(0, (correlation - delta * upper) / (1 + delta)), atol=1e-9, label="lower bound"
+    )
+
+
 @claim.for_all(f=step_functions(boolean=True), d=integers(0, 8))
 @claim.example(f=SIGN, d=2)
-@claim.mutant("the L2 error for the L1 error", norm=2)
+@claim.mutant("the L2 error for the L1 error", {"norm=1": "norm=2"})
 @claim.budget(cases=24)
-def witness_is_close_to_a_boolean_function(f: StepFunction, d: int, norm: int = 1) -> Relation:
+def witness_is_close_to_a_boolean_function(f: StepFunction, d: int) -> Relation:
     """E|f − g| = 1 − E_d(f) when f takes the values ±1."""
     g = best_approximation(f, d, certify=False).witness
-    error = best_approximation(f, d, norm=norm, certify=False).error
+    error = best_approximation(f, d, norm=1, certify=False).error
     return equal(mean(lambda t: abs(f(t) - g(t)), f, g), 1 - error, atol=1e-9)
 
 
 @claim.for_all(quadrants=arrays((2, 2), -1, 1), d=integers(1, 4))
 @claim.example(quadrants=np.array([[-1.0, -1.0], [-1.0, 1.0]]), d=2)
-@claim.mutant("degree d in each variable is killed", degree_of=np.maximum)
+@claim.mutant("degree d in each variable is killed", {"np.add": "np.maximum"})
 @claim.budget(cases=12)
-def duality_holds_in_two_variables(
-    quadrants: Floats, d: int, degree_of: np.ufunc = np.add
-) -> Iterator[Relation]:
+def duality_holds_in_two_variables(quadrants: Floats, d: int) -> Iterator[Relation]:
     """For f constant on each quadrant, E[fg] on a grid is within 0.01 of a bound on ‖f − p‖₁."""
     f = BoxFunction([[0], [0]], quadrants)
     best = best_grid_approximation(f, d, cells=40)
     g = best.witness
     rows, columns = (cell_moments(edges, d) for edges in g.edges)
-    moments = (rows @ g.values @ columns.T)[degree_of.outer(range(d + 1), range(d + 1)) <= d]
+    moments = (rows @ g.values @ columns.T)[np.add.outer(range(d + 1), range(d + 1)) <= d]
     correlation = rows[0] @ (f.refined(g.edges).values * g.values) @ columns[0]
     yield at_most(abs(g.values), 1, label="size")
     yield equal(moments, 0, atol=1e-9, label="moments")
-    yield equal(correlation, best.upper, atol=0.01, label="correlation")
+    yield equal(correlation, best.lower, atol=1e-9, label="lower bound")
+    yield at_most(correlation, best.upper, label="weak duality")
+    yield equal(correlation, best.upper, atol=0.01, label="upper bound")

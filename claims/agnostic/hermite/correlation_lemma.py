@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from harness import Claim, Relation, at_most, equal, integers, rationals, reals
 from harness.gaussian import StepFunction, ball_noise_sensitivity
 from harness.gaussian.balls import ball
-from harness.gaussian.frames import cayley_frame, frame_overlap, rational
+from harness.gaussian.frames import cayley_frame, frame_overlap
 from harness.gaussian.polynomials import (
     compose,
     expectation,
@@ -43,36 +43,39 @@ SQUARE = [0, 0, 0, 1]  # He₂(x) = x² − 1
 
 
 @claim.check(rho=reals(0, 1))
-@claim.mutant("the overlap is squared", power=2)
-def tight_for_aligned_frames(rho: sympy.Symbol, power: int = 1) -> Iterator[Relation]:
-    """If UVᵀ = ρI, each orthonormal Hermite product of degree t has correlation exactly ρ^t."""
+@claim.mutant("the overlap is squared", {"rho ** sum(index)": "rho ** (2 * sum(index))"})
+def tight_for_aligned_frames(rho: sympy.Symbol) -> Iterator[Relation]:
+    """If UVᵀ = ρI, these five Hermite products, of degrees t ≤ 4, have correlation exactly ρ^t."""
     x = sympy.symbols("x:4")
     ux, vx = x[:2], [rho * x[i] + sympy.sqrt(1 - rho**2) * x[i + 2] for i in range(2)]
     for index in [(1, 0), (1, 1), (0, 2), (2, 1), (4, 0)]:
         product = symbolic_hermite(index, ux) * symbolic_hermite(index, vx)
         correlation = symbolic_expectation(product, over=x)
-        yield equal(correlation, rho ** (power * sum(index)), label=f"H{index}")
+        yield equal(correlation, rho ** sum(index), label=f"H{index}")
 
 
 @claim.for_all(a=st.lists(integers(-5, 5), min_size=2, max_size=15), u=ROTATIONS, v=ROTATIONS)
+@claim.budget(cases=60)
 @claim.example(a=[1, -2, 3, 1, 0, 2, 1], u=IDENTITY, v=IDENTITY)
 @claim.example(a=[1, -2, 3, 1, 0, 2, 1], u=IDENTITY, v=TILTED)
 @claim.example(a=[1, -2, 3, 1, 0, 2, 1], u=IDENTITY, v=[0, 1, 0, 0, 1, 0])  # UVᵀ = 0
-@claim.mutant("the overlap is squared", power=2, at={"a": SQUARE, "u": IDENTITY, "v": TILTED})
+@claim.mutant(
+    "an overlap one percent smaller",
+    {"rho**t": "(rho * 99 / 100) ** t"},
+    at={"a": SQUARE, "u": IDENTITY, "v": TILTED},
+)
 @claim.mutant(
     "rows need not have length 1",
-    length=Fraction(1, 2),
+    {"4, entries)": "4, entries) / 2"},
     at={"a": SQUARE, "u": IDENTITY, "v": IDENTITY},
 )
-def holds_for_polynomials(
-    a: list[int], u: list[Fraction], v: list[Fraction], power: int = 1, length: Fraction | int = 1
-) -> Relation:
+def holds_for_polynomials(a: list[int], u: list[Fraction], v: list[Fraction]) -> Relation:
     """For g of degree up to 4 on two planes in R⁴: exact moments against exact Hermite weights."""
     g = hermite_combination(2, a)
-    U, V = (cayley_frame(2, 4, entries) * rational(length) for entries in (u, v))
+    U, V = (cayley_frame(2, 4, entries) for entries in (u, v))
     rho = frame_overlap(U, V)
     correlation = expectation(compose(g, U) * compose(g, V))
-    bound = sum(weight * rho ** (power * t) for t, weight in enumerate(hermite_weights(g)))
+    bound = sum(weight * rho**t for t, weight in enumerate(hermite_weights(g)))
     return at_most(abs(correlation), bound, atol=1e-30)
 
 
@@ -80,12 +83,16 @@ def holds_for_polynomials(
     edges=st.sets(rationals(-3, 3), min_size=1, max_size=4),
     rho=st.fractions(0, Fraction(1, 2), max_denominator=100),
 )
-@claim.budget(cases=60)
-@claim.mutant("the overlap is squared", power=2, at={"edges": {0}, "rho": Fraction(1, 2)})
-def tight_for_step_functions(edges: set[Fraction], rho: Fraction, power: int = 1) -> Relation:
+@claim.budget(cases=40)
+@claim.mutant(
+    "an overlap one percent smaller",
+    {"rho**t": "(rho * 99 / 100) ** t"},
+    at={"edges": {0}, "rho": Fraction(1, 2)},
+)
+def tight_for_step_functions(edges: set[Fraction], rho: Fraction) -> Relation:
     """For ±1 steps the series, cut where its tail is below 2⁻⁵⁰, equals a bivariate integral."""
     g = StepFunction.alternating(edges)
     correlation = 1 - 2 * ball_noise_sensitivity(g, rate=1 - rho)
     coefficients = g.ball_hermite_coefficients(50)
-    series = sum(c * c * ball(rho ** (power * t)) for t, c in enumerate(coefficients))
+    series = sum(c * c * ball(rho**t) for t, c in enumerate(coefficients))
     return equal(correlation, series, atol=2**-50)

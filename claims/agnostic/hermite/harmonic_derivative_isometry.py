@@ -5,16 +5,14 @@ Repeat. The source calls such polynomials harmonic, which here does not mean Δp
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import product
 
 import sympy
-from flint import fmpq_mpoly
 from hypothesis import strategies as st
 
 from harness import Claim, Relation, equal, integers
 from harness.gaussian.polynomials import (
-    coordinates,
     expectation,
     from_hermite,
     symbolic_expectation,
@@ -35,39 +33,31 @@ COEFFICIENTS = st.lists(integers(-9, 9), min_size=1, max_size=21)
 
 
 @claim.for_each(*({"k": k, "order": order} for k in (1, 2, 3) for order in range(1, k + 1)))
-@claim.mutant("the degree does not fall", factor=pow)
-def holds_for_unknown_coefficients(
-    k: int, order: int, factor: Callable[[int, int], int] = math.perm
-) -> Relation:
-    """For all p = Σ a_J·H_J and q = Σ b_J·H_J in two variables, where E[pq] = Σ a_J·b_J."""
+@claim.mutant("the degree does not fall", {"math.perm": "pow"})
+def holds_for_unknown_coefficients(k: int, order: int) -> Relation:
+    """For k ≤ 3 and all p = Σ a_J·H_J and q = Σ b_J·H_J in two variables: E[pq] = Σ a_J·b_J."""
     x = sympy.symbols("x:2")
     a, b = (sympy.Matrix(sympy.symbols(f"{name}:{k + 1}", real=True)) for name in "ab")
     basis = sympy.Matrix([symbolic_hermite((j, k - j), x) for j in range(k + 1)])
     derivatives = [basis.diff(*path) for path in product(x, repeat=order)]
     tensors = sum(a.dot(derivative) * b.dot(derivative) for derivative in derivatives)
-    return equal(symbolic_expectation(tensors, over=x), factor(k, order) * a.dot(b))
-
-
-def from_monomials(coefficients: dict[tuple[int, ...], int]) -> fmpq_mpoly:
-    return coordinates(3)[0].context().from_dict(coefficients)
+    return equal(symbolic_expectation(tensors, over=x), math.perm(k, order) * a.dot(b))
 
 
 @claim.for_all(k=st.integers(1, 5), a=COEFFICIENTS, b=COEFFICIENTS)
 @claim.budget(cases=60)
-@claim.mutant("the degree does not fall", factor=pow, at={"k": 2, "a": [1], "b": [1]})
-@claim.mutant("homogeneous for harmonic", build=from_monomials, at={"k": 2, "a": [1], "b": [1]})
-def holds_at_every_order(
-    k: int,
-    a: list[int],
-    b: list[int],
-    factor: Callable[[int, int], int] = math.perm,
-    build: Callable[[dict[tuple[int, ...], int]], fmpq_mpoly] = from_hermite,
-) -> Iterator[Relation]:
-    """For integer combinations in three variables, summing over all ordered tuples of axes."""
+@claim.mutant("the degree does not fall", {"math.perm": "pow"}, at={"k": 2, "a": [1], "b": [1]})
+@claim.mutant(
+    "homogeneous for harmonic",
+    {"from_hermite": "from_hermite({(0, 0, 0): 1}).context().from_dict"},
+    at={"k": 2, "a": [1], "b": [1]},
+)
+def holds_for_each_number_of_derivatives(k: int, a: list[int], b: list[int]) -> Iterator[Relation]:
+    """For k ≤ 5 in three variables, summing over all ordered tuples of axes."""
     indices = [index for index in product(range(k + 1), repeat=3) if sum(index) == k]
-    p, q = (build(dict(zip(indices, c, strict=False))) for c in (a, b))
+    p, q = (from_hermite(dict(zip(indices, c, strict=False))) for c in (a, b))
     pairs = [(p, q)]
     for order in range(1, k + 1):
         pairs = [(f.derivative(i), g.derivative(i)) for f, g in pairs for i in range(3)]
         tensors = expectation(sum(f * g for f, g in pairs))
-        yield equal(tensors, factor(k, order) * expectation(p * q))
+        yield equal(tensors, math.perm(k, order) * expectation(p * q))

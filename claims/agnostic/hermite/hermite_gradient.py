@@ -28,38 +28,35 @@ claim = Claim(
 )
 
 X = sympy.symbols("x:3", real=True)
-HALF = sympy.Rational(1, 2)
 
 
 @claim.for_each(index=[*multi_indices(3, 3).tolist(), [5, 0, 0], [1, 4, 0]])
-@claim.mutant("the factor of the monic polynomials", power=1)
-def derivative_lowers_the_index(
-    index: list[int], power: sympy.Rational = HALF
-) -> Iterator[Relation]:
+@claim.mutant("the factor of the monic polynomials", {"sympy.sqrt(entry)": "entry"})
+def derivative_lowers_the_index(index: list[int]) -> Iterator[Relation]:
     """Each partial derivative of H_J is √J_i times the product with that entry lowered."""
     product = symbolic_hermite(index, X)
     for i, entry in enumerate(index):
         lowered = [max(j - (axis == i), 0) for axis, j in enumerate(index)]
-        expected = sympy.Integer(entry) ** power * symbolic_hermite(lowered, X)
+        expected = sympy.sqrt(entry) * symbolic_hermite(lowered, X)
         yield equal(product.diff(X[i]), sympy.expand(expected))
 
 
 @claim.check
-@claim.mutant("the degree is squared", power=2)
-@claim.mutant("the norm for its square", power=HALF)
-def gradients_are_orthogonal(power: sympy.Rational = 1) -> Relation:
+@claim.mutant("the degree is squared", {"sum(index)": "sum(index) ** 2"})
+@claim.mutant("the norm for its square", {"sum(index)": "sympy.sqrt(sum(index))"})
+def gradients_are_orthogonal() -> Relation:
     """In two variables up to degree 3, the gradients' Gram matrix is the diagonal of degrees."""
     x, indices = X[:2], multi_indices(2, 3).tolist()
     gradients = sympy.Matrix([symbolic_hermite(index, x) for index in indices]).jacobian(x)
     gram = (gradients * gradients.T).applyfunc(lambda entry: symbolic_expectation(entry, over=x))
-    degrees = sympy.diag(*(sympy.Integer(sum(index)) ** power for index in indices))
+    degrees = sympy.diag(*(sum(index) for index in indices))
     return equal(tuple(gram), tuple(degrees))
 
 
 @claim.for_all(a=st.lists(integers(-9, 9), min_size=2, max_size=56))
-@claim.mutant("the degree is squared", power=2, at={"a": [0, 0, 0, 0, 1]})
-def energy_weighs_each_part_by_its_degree(a: list[int], power: int = 1) -> Relation:
+@claim.mutant("the degree is squared", {"t * weight": "t**2 * weight"}, at={"a": [0, 0, 0, 0, 1]})
+def energy_weighs_each_part_by_its_degree(a: list[int]) -> Relation:
     """E|∇p|² = Σ t·‖p^[t]‖² for polynomials of degree up to 5 in three variables."""
     p = hermite_combination(3, a)
     energy = expectation(sum(p.derivative(i) ** 2 for i in range(3)))
-    return equal(energy, sum(t**power * weight for t, weight in enumerate(hermite_weights(p))))
+    return equal(energy, sum(t * weight for t, weight in enumerate(hermite_weights(p))))

@@ -37,14 +37,21 @@ claim = Claim(
 ROTATIONS = st.lists(st.integers(-8, 8).map(lambda n: Fraction(n, 4)), min_size=6, max_size=6)
 TILTED = {"d": 2, "u": [0] * 6, "v": [0, Fraction(1, 2), 0, 0, Fraction(1, 2), 0]}  # ρ = 3/5
 
+claim.states(
+    "rho^t <= rho^d",
+    given=["0 < rho <= 1", "t >= d"],
+    name="each_remaining_term_carries_the_factor",
+    mutants={"a slightly higher power": "rho^t <= rho^(d + 0.01)"},
+)
+
 
 @claim.check(rho=reals(0, 1))
-@claim.mutant("one more power of the overlap", d=3)
-def tight_for_the_density_x_squared(rho: sympy.Symbol, d: int = 2) -> Relation:
+@claim.mutant("one more power of the overlap", {"rho**2 * (": "rho**3 * ("})
+def tight_for_the_density_x_squared(rho: sympy.Symbol) -> Relation:
     """G = x² matches the moments of degree below 2, and meets the bound at every overlap."""
     x, y = sympy.symbols("x y")
     chi = symbolic_expectation(x**2 * (rho * x + sympy.sqrt(1 - rho**2) * y) ** 2, over=[x, y]) - 1
-    return equal(chi, rho**d * (symbolic_expectation(x**4, over=[x]) - 1))
+    return equal(chi, rho**2 * (symbolic_expectation(x**4, over=[x]) - 1))
 
 
 @claim.for_all(
@@ -54,23 +61,28 @@ def tight_for_the_density_x_squared(rho: sympy.Symbol, d: int = 2) -> Relation:
     v=ROTATIONS,
 )
 @claim.example(a=[0, 0, 0, 1] + [0] * 11, **TILTED)
-@claim.mutant("one more power of the overlap", extra=1, at={"a": [0, 0, 0, 1] + [0] * 11, **TILTED})
-@claim.mutant("no moments match", matched=False, at={"a": [0, 1] + [0] * 13, **TILTED})
+@claim.mutant(
+    "one more power of the overlap",
+    {"** d": "** (d + 1)"},
+    at={"a": [0, 0, 0, 1] + [0] * 11, **TILTED},
+)
+@claim.mutant("no moments match", {"parts[d:]": "parts[1:]"}, at={"a": [0, 1] + [0] * 13, **TILTED})
+@claim.budget(cases=40)
 def holds_for_polynomial_densities(
-    a: list[int], d: int, u: list[Fraction], v: list[Fraction], extra: int = 0, matched: bool = True
+    a: list[int], d: int, u: list[Fraction], v: list[Fraction]
 ) -> Relation:
     """For G = 1 + Hermite parts of degree d to 4. The bound does not need G ≥ 0, nor do we."""
     parts = hermite_parts(hermite_combination(2, a))
-    G = sum(parts[d if matched else 1 :], hermite_combination(2, [1]))
+    G = sum(parts[d:], hermite_combination(2, [1]))
     U, V = cayley_frame(2, 4, u), cayley_frame(2, 4, v)
     chi = expectation(compose(G, U) * compose(G, V)) - 1
-    bound = frame_overlap(U, V) ** (d + extra) * (expectation(G * G) - 1)
+    bound = frame_overlap(U, V) ** d * (expectation(G * G) - 1)
     return at_most(abs(chi), bound, atol=1e-30)
 
 
-@claim.for_each(d=[1, 2, 3, 6], rho=[Fraction(1, 11), Fraction(1, 2), Fraction(9, 10)])
-@claim.mutant("one more power of the overlap", extra=1)
-def holds_for_the_hard_densities(d: int, rho: Fraction, extra: int = 0) -> Relation:
+@claim.for_each(d=[1, 2, 3, 6], rho=[Fraction(1, 10), Fraction(1, 2), Fraction(99, 100)])
+@claim.mutant("one more power of the overlap", {"rho**d": "rho ** (d + 1)"})
+def holds_for_the_hard_densities(d: int, rho: Fraction) -> Relation:
     """For G = 1 + g, with g the ±1 step function that is orthogonal to degrees below d."""
     chi = 1 - 2 * ball_noise_sensitivity(canonical_witness(d), rate=1 - rho)
-    return at_most(abs(chi), rho ** (d + extra))
+    return at_most(abs(chi), rho**d)

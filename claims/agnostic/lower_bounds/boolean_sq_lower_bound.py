@@ -3,32 +3,29 @@
 Plant the witness g of η = E_{d−1}(f) along a hidden direction u. Then f(u·x) has error (1 − η)/2,
 so an accurate hypothesis correlates with the labels, and one more query tells them from the null.
 
-The learners below face the null adversary with f = sign and d = 3. For u in {±¼}¹⁶ the largest mean
-of any query y·H_J of degree 3 is |ĝ₃|·√3!/4³, which is therefore their critical tolerance.
+The experiments take f = sign, d = 3 and α = η/4. They are those of `harness.sq.experiments`.
+Their learners ask queries of norm 1 that exceed 1 in places. The proof uses only the norm.
 """
 
-import math
 from collections.abc import Iterator
-from fractions import Fraction
-from functools import partial
 
 import numpy as np
 from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, at_most, equal, integers, less_than, rationals, reals
+from harness import Claim, Relation, at_most, equal, less_than, rationals
 from harness.gaussian import best_approximation
 from harness.gaussian.balls import ball_cdf
 from harness.sq import (
     BooleanReduction,
+    ExactOracle,
     FiniteLaw,
+    HermiteExperiment,
     LabelTimes,
-    Outcome,
+    PackingExperiment,
+    Ridge,
     direction_learner,
-    near_orthogonal_vectors,
     query_bound,
-    random_sign_vectors,
-    scan_learner,
 )
 
 claim = Claim(
@@ -46,78 +43,92 @@ claim = Claim(
     unchecked="All learners and the asymptotic rates. Two learners are run, on halfspaces.",
 )
 
-REDUCTION = BooleanReduction("sign(x)", order=3)
-CRITICAL_TOLERANCE = abs(REDUCTION.hard_function.coefficients(3)[3]) * math.sqrt(6) / 4**3
-PACKING = near_orthogonal_vectors(1331, 121)
+ORDER = 3
+REDUCTION = BooleanReduction("sign(x)", ORDER)
+PACKING = PackingExperiment(REDUCTION)
+HERMITE = HermiteExperiment(REDUCTION, direction_learner)
 signs = st.tuples(*[st.sampled_from([-1, 1])] * 4).map(np.array)
 
-
-def learn(degree: int, tolerance: float, rng: np.random.Generator, planted: bool = True) -> Outcome:
-    learner = partial(direction_learner, link=REDUCTION.concept, degree=degree)
-    return REDUCTION.run(learner, random_sign_vectors(1, 16, rng)[0], tolerance, planted=planted)
+claim.states(
+    "c >= eta - 2 alpha",
+    given="(1 - c)/2 <= (1 - eta)/2 + alpha",
+    name="accuracy_forces_correlation",
+    mutants={"1.99 for 2": "c >= eta - 1.99 alpha"},
+)
+claim.states(
+    "b < kappa/2 < a",
+    given=["m >= kappa", "abs(a - m) <= tau", "abs(b) <= tau", "tau < kappa/2"],
+    name="half_the_margin_parts_the_final_answers",
+    mutants={"a slightly higher cut": "b < 0.501 kappa < a"},
+)
 
 
 @claim.for_all(g=st.tuples(*[rationals(-1, 1, 12)] * 4).map(np.array), f=signs, h=signs)
-@claim.mutant("κ = η − α", cost=1)
-def accuracy_forces_correlation(
-    g: np.ndarray, f: np.ndarray, h: np.ndarray, cost: int = 2
+@claim.mutant("κ = η − α", {"2 * alpha": "alpha"})
+@claim.budget(cases=30)
+def excess_error_costs_twice_in_correlation(
+    g: np.ndarray, f: np.ndarray, h: np.ndarray
 ) -> Relation:
     """On four points, with η = E[f·g] and α the excess error of h over f, E[hy] = η − 2α."""
     law = FiniteLaw.planted(g)
     alpha = law.mean(lambda x, y: h[x] != y) - law.mean(lambda x, y: f[x] != y)
-    return equal(law.mean(LabelTimes(h.take)), f @ g / 4 - cost * alpha)
+    return equal(law.mean(LabelTimes(h.take)), f @ g / 4 - 2 * alpha)
 
 
 @claim.check
-@claim.mutant("excess error η/2 is accurate enough", share=2)
-def the_theorem_covers_tolerance_one_eighth(share: int = 4) -> Iterator[Relation]:
-    """Here η = 4Φ(√(2 ln 2)) − 3, and τ = ⅛ lies between ρ^(d/2) and κ/2 for α = η/4, ρ = 2/11."""
-    eta = best_approximation("sign(x)", 2).enclosure
-    yield equal(eta, 4 * ball_cdf((2 * arb(2).log()).sqrt()) - 3, atol=1e-12)
-    yield less_than(Fraction(2, 11) ** 3, Fraction(1, 8) ** 2)
-    yield less_than(Fraction(1, 8), (eta - 2 * eta / share) / 2)
+@claim.mutant("a slightly larger excess keeps the margin", {"eta / 4": "eta / 3.99"})
+def the_margin_is_attained() -> Iterator[Relation]:
+    """For η = 4Φ(√(2 ln 2)) − 3, the hypothesis f/2 has excess error η/4 and E[hy] = κ."""
+    enclosure = 4 * ball_cdf((2 * arb(2).log()).sqrt()) - 3
+    yield equal(best_approximation("sign(x)", ORDER - 1).enclosure, enclosure, atol=1e-12)
+    eta = float(enclosure)
+    law, h = REDUCTION.law([1]), Ridge(REDUCTION.concept.scaled(1 / 2), [1])
+    excess = REDUCTION.error(law, h) - (1 - eta) / 2
+    yield equal([excess, REDUCTION.accuracy], [eta / 4] * 2, label="α")
+    yield equal(REDUCTION.final_query(ExactOracle(law), h), REDUCTION.margin, label="κ")
 
 
-@claim.for_all(hidden=integers(0, 1330))
-@claim.mutant("a tolerance above η serves too", tau=0.53)
-@claim.budget(cases=20)
-def scanning_a_packing_succeeds_past_the_bound(
-    hidden: int, tau: float = 1 / 8
-) -> Iterator[Relation]:
-    """Of 1331 queries, one for each direction, exactly one reveals anything."""
-    learner = partial(scan_learner, link=REDUCTION.concept, candidates=PACKING)
-    outcome = REDUCTION.run(learner, PACKING[hidden], tau)
-    yield equal((outcome.kills, outcome.decision), (1, "planted"), label="kills and decision")
-    yield equal(outcome.error, (1 - REDUCTION.eta) / 2, label="error")
-    yield less_than(query_bound(1331, (2 / 11) ** 3, 1, tau), outcome.queries + 1, label="queries")
+@claim.check
+@claim.mutant("κ = η − α", {"final_answer, 0": "final_answer, REDUCTION.eta / 2"})
+def a_constant_has_half_of_eta_as_excess() -> Iterator[Relation]:
+    """So α < η/2 is needed: the hypothesis 1 learns nothing, and has no correlation with y."""
+    outcome = REDUCTION.run(lambda oracle: Ridge("1", [1]), [1], PACKING.tolerance)
+    yield equal(outcome.excess, REDUCTION.eta / 2, label="excess error")
+    yield equal(outcome.final_answer, 0, label="final query")
 
 
-@claim.for_each(
-    {"degree": 2, "share": 1e-9, "planted": True},
-    {"degree": 3, "share": 1.001, "planted": True},
-    {"degree": 3, "share": 1e-9, "planted": False},
-)
-@claim.mutant("degree 3 learns nothing either", degree=3)
-@claim.mutant("nothing shows just below the critical tolerance", share=0.999)
-def nothing_is_learned_before_the_threshold(
-    degree: int, share: float, planted: bool, rng: np.random.Generator
-) -> Iterator[Relation]:
-    """Below degree 3, above the critical tolerance, or under the null, every answer is 0."""
-    outcome = learn(degree, share * CRITICAL_TOLERANCE, rng, planted)
-    yield equal((outcome.kills, outcome.decision), (0, "null"), label="kills and decision")
-    yield at_least(outcome.error, 0.49, label="error")
+@claim.check
+@claim.mutant("1.25 times the bound", {"less_than(bound": "less_than(1.25 * bound"})
+def a_learner_needs_the_stated_queries() -> Iterator[Relation]:
+    """With s = 17³ and ρ = 2/17 the bound is 74.1, and the group learner has Q + 1 = 90."""
+    s, rho, tau = PACKING.members, PACKING.overlap, PACKING.tolerance
+    bound = query_bound(s, rho**ORDER, 1, tau)
+    asked = PACKING.under_the_null.queries + 1
+    yield less_than([rho ** (ORDER / 2), tau], [tau, REDUCTION.margin / 2], label="window")
+    yield less_than(bound, asked, label="queries")
+    yield at_most(asked, 1.25 * bound, label="nearly attained")
 
 
-@claim.for_all(share=reals(0.001, 0.999))
-@claim.mutant("degree 2 suffices", degree=2)
-@claim.mutant("just above the critical tolerance", over={"share": reals(1.001, 1.01)})
-@claim.budget(cases=20)
-def learning_succeeds_past_the_threshold(
-    share: float, rng: np.random.Generator, degree: int = 3
-) -> Iterator[Relation]:
-    """At degree 3 and below the critical tolerance, the learner is accurate and the test right."""
-    tau = share * CRITICAL_TOLERANCE
-    outcome = learn(degree, tau, rng)
+@claim.for_each(hidden=[0, 1000, PACKING.members - 2])
+@claim.mutant("a quarter more tolerance", {"PACKING.tolerance": "1.25 * PACKING.tolerance"})
+def that_learner_is_accurate(hidden: int) -> Iterator[Relation]:
+    """Against the adversary, the group learner finds the hidden direction."""
+    outcome = PACKING.run(hidden, PACKING.tolerance)
     yield at_most(outcome.excess, REDUCTION.accuracy, label="excess error")
-    yield at_least(outcome.final_answer + tau, REDUCTION.margin, label="final query")
     yield equal(outcome.decision, "planted", label="decision")
+
+
+@claim.for_each(degree=[ORDER - 1, ORDER], share=[0.001, 0.999, 1.001])
+@claim.mutant("one degree less suffices", {"ORDER": "ORDER - 1"})
+@claim.mutant("a slightly larger tolerance suffices", {"share < 1": "share < 1.002"})
+def regression_has_a_sharp_threshold(
+    degree: int, share: float, rng: np.random.Generator
+) -> Iterator[Relation]:
+    """Hermite queries learn f exactly when they reach degree d below the critical tolerance."""
+    outcome = HERMITE.run(degree, share * HERMITE.critical_tolerance, rng)
+    if degree >= ORDER and share < 1:
+        yield at_most(outcome.excess, REDUCTION.accuracy, label="accurate")
+        yield equal(outcome.decision, "planted", label="found")
+    else:
+        yield less_than(REDUCTION.accuracy, outcome.excess, label="not accurate")
+        yield equal((outcome.kills, outcome.decision), (0, "null"), label="nothing shows")

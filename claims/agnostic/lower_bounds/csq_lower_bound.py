@@ -4,24 +4,37 @@ Let f have norm 1, and let its Hermite parts of degree ≥ d have norm η. Take 
 norm R = 2/η, as the labels. They have inner product 2 with f, so OPT² ≤ R² − 3, and an accurate
 hypothesis must correlate with them. Under the null the labels are 0.
 
-L2 regression faces the null adversary with f = √2·ReLU and d = 4. For u in {±¼}¹⁶ the largest mean
-of any query y·H_J of degree 4 is |ŷ₄|·√4!/4⁴, which is therefore its critical tolerance.
+The experiments take f = √2·ReLU and d = 4. They are those of `harness.sq.experiments`.
 """
 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
-import sympy
-from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, assume, at_least, at_most, equal, rationals, reals
+from harness import (
+    Claim,
+    Relation,
+    assume,
+    at_least,
+    at_most,
+    equal,
+    less_than,
+    rationals,
+)
 from harness.gaussian.expansion.activations import relu_l2_error
 from harness.gaussian.polynomials import coordinates, expectation, hermite_parts
-from harness.sq import CorrelationalReduction, Outcome, projection_learner, random_sign_vectors
+from harness.sq import (
+    CorrelationalReduction,
+    ExactOracle,
+    HermiteExperiment,
+    PackingExperiment,
+    Ridge,
+    projection_learner,
+    query_bound,
+)
 
 claim = Claim(
     "csq-lower-bound",
@@ -41,81 +54,96 @@ claim = Claim(
         "csq-query-bound",
         "sq-query-bound",  # its count of kills gives the constant, with no rounding down
     ],
-    unchecked="All learners and the asymptotic rates. One learner is run, on ReLUs.",
+    unchecked="All learners and the asymptotic rates. Two learners are run, on ReLUs.",
 )
 
-REDUCTION = CorrelationalReduction("relu(x)", order=4)
-CRITICAL_TOLERANCE = abs(REDUCTION.hard_function.coefficients(4)[4]) * math.sqrt(24) / 4**4
+ORDER = 4
+REDUCTION = CorrelationalReduction("relu(x)", ORDER)
+PACKING = PackingExperiment(REDUCTION)
+HERMITE = HermiteExperiment(REDUCTION, lambda oracle, _, degree: projection_learner(oracle, degree))
 
-
-def learn(degree: int, tolerance: float, rng: np.random.Generator, planted: bool = True) -> Outcome:
-    learner = partial(projection_learner, degree=degree)
-    return REDUCTION.run(learner, random_sign_vectors(1, 16, rng)[0], tolerance, planted=planted)
+claim.states(
+    "sqrt(R^2 - 3) + eta/4 <= R - eta/2",
+    given=["R = 2/eta", "0 < eta <= 1"],
+    name="accuracy_beats_the_zero_hypothesis",
+    mutants={"a slightly larger excess": "sqrt(R^2 - 3) + 0.251 eta <= R - eta/2"},
+)
+claim.states(
+    "c >= sqrt(2 - eta^2/4)",
+    given=["R^2 - 2 t c + t^2 <= (R - eta/2)^2", "t > 0", "R = 2/eta", "0 < eta <= 1"],
+    name="a_hypothesis_of_any_norm_t_then_correlates",
+    mutants={"η²/4.1 for η²/4": "c >= sqrt(2 - eta^2/4.1)"},
+)
 
 
 @claim.for_all(monomials=st.tuples(*[rationals(-2, 2, 8)] * 6), order=st.integers(1, 5))
-@claim.mutant("labels of norm 1/η", height=1)
+@claim.mutant("labels of norm 1/η", {"2 * expectation(f * f)": "expectation(f * f)"})
+@claim.budget(cases=40)
 def labels_hide_from_low_degrees_but_not_from_f(
-    monomials: tuple[Fraction, ...], order: int, height: int = 2
+    monomials: tuple[Fraction, ...], order: int
 ) -> Iterator[Relation]:
-    """For any polynomial f, y is orthogonal to low degrees and ‖y‖² − ‖f − y‖² = 3‖f‖²."""
+    """For f of degree up to 5, y is orthogonal to low degrees and ‖y‖² − ‖f − y‖² = 3‖f‖²."""
     assume(any(monomials[order:]))
     [x] = coordinates(1)
     f = sum(x**k * c.numerator / c.denominator for k, c in enumerate(monomials))
     tail = sum(hermite_parts(f)[order:])
-    y = height * expectation(f * f) / expectation(tail * tail) * tail
+    y = 2 * expectation(f * f) / expectation(tail * tail) * tail
     yield equal([expectation(y * x**k) for k in range(order)], [0] * order, label="moments")
     yield equal(
         expectation(y * y) - expectation((f - y) ** 2), 3 * expectation(f * f), label="gain"
     )
 
 
-@claim.check(eta=reals(0.001, 1))
-@claim.mutant("excess loss η/3 gives the same margin", share=3)
-def accuracy_forces_correlation(eta: sympy.Symbol, share: int = 4) -> Iterator[Relation]:
-    """OPT + η/4 ≤ R − η/2, and a hypothesis so near to y has correlation at least κ."""
-    radius = 2 / eta
-    yield at_most(radius**2 - 3, (radius - eta / 2 - eta / share) ** 2, label="squared OPT")
-    yield equal(radius**2 - (radius - eta / 2) ** 2, 2 - eta**2 / 4, label="squared margin")
+@claim.for_each(order=[2, 4, 6])
+@claim.mutant("a slightly larger excess keeps the margin", {"reduction.accuracy": "eta / 3.97"})
+def the_margin_is_nearly_attained(order: int) -> Iterator[Relation]:
+    """Project y on a line with which it has correlation κ. The excess loss is just above η/4."""
+    reduction = CorrelationalReduction("relu(x)", order)
+    eta = math.sqrt(2) * float(relu_l2_error(order - 1))
+    radius, kappa = 2 / eta, math.sqrt(2 - eta**2 / 4)
+    y, cosine = reduction.hard_function, kappa / radius
+    h = Ridge(lambda z: kappa * (cosine * y(z) / radius + math.sqrt(1 - cosine**2)), [1])
+    law, opt = reduction.law([1]), math.sqrt(radius**2 - 3)
+    answer = reduction.final_query(ExactOracle(law), h)
+    yield equal([answer, reduction.margin], [kappa] * 2, label="κ")
+    yield equal(reduction.error(law, Ridge(reduction.concept, [1])), opt, label="loss of f")
+    yield equal(reduction.error(law, h), radius - eta / 2, label="loss of h")
+    yield at_least(radius - eta / 2 - opt, reduction.accuracy, label="excess loss")
 
 
-@claim.for_each(order=[2, 4, 6, 20])
-@claim.mutant("the zero hypothesis has excess loss η", share=1.0)
-def zero_is_not_accurate_for_relu(order: int, share: float = 0.75) -> Relation:
-    """With η in Arb, h = 0 has excess loss R − √(R² − 3) ≥ 3η/4."""
-    eta = arb(2).sqrt() * relu_l2_error(order - 1)
-    return at_least(2 / eta - (4 / eta**2 - 3).sqrt(), share * eta)
+@claim.check
+@claim.mutant("1.9 times the bound", {"less_than(bound": "less_than(1.9 * bound"})
+def a_learner_needs_the_stated_queries() -> Iterator[Relation]:
+    """With s = 17³ and ρ = 2/17 the bound is 12.6, and the group learner has Q + 1 = 23."""
+    s, rho, tau = PACKING.members, PACKING.overlap, PACKING.tolerance
+    radius = 2 / REDUCTION.eta
+    bound = query_bound(s, rho**ORDER, 1, tau / radius)
+    asked = PACKING.under_the_null.queries + 1
+    yield less_than([radius * rho ** (ORDER / 2), tau], [tau, REDUCTION.margin / 2], label="window")
+    yield less_than(bound, asked, label="queries")
+    yield at_most(asked, 1.9 * bound, label="nearly attained")
 
 
-@claim.for_each(
-    {"degree": 3, "share": 1e-9, "planted": True},
-    {"degree": 4, "share": 1.001, "planted": True},
-    {"degree": 4, "share": 1e-9, "planted": False},
-)
-@claim.mutant("degree 4 learns nothing either", degree=4)
-@claim.mutant("nothing shows just below the critical tolerance", share=0.999)
-def nothing_is_learned_before_the_threshold(
-    degree: int, share: float, planted: bool, rng: np.random.Generator
-) -> Iterator[Relation]:
-    """Below degree 4, above the critical tolerance, or under the null, the output is 0."""
-    outcome = learn(degree, share * CRITICAL_TOLERANCE, rng, planted)
-    radius = math.sqrt(2) / float(relu_l2_error(3))
-    yield equal((outcome.kills, outcome.decision), (0, "null"), label="kills and decision")
-    if planted:
-        yield equal(outcome.error, radius, label="loss")
-        yield equal(outcome.concept_error**2, radius**2 - 3, label="the concept's loss")
-
-
-@claim.for_all(share=reals(0.001, 0.98))
-@claim.mutant("degree 3 suffices", degree=3)
-@claim.mutant("just above the critical tolerance", over={"share": reals(1.001, 1.01)})
-@claim.budget(cases=20)
-def learning_succeeds_past_the_threshold(
-    share: float, rng: np.random.Generator, degree: int = 4
-) -> Iterator[Relation]:
-    """At degree 4 and below the critical tolerance, the learner is accurate and the test right."""
-    tau = share * CRITICAL_TOLERANCE
-    outcome = learn(degree, tau, rng)
+@claim.for_each(hidden=[0, 1000, PACKING.members - 2])
+@claim.mutant("a quarter more tolerance", {"PACKING.tolerance": "1.25 * PACKING.tolerance"})
+def that_learner_is_accurate(hidden: int) -> Iterator[Relation]:
+    """Against the adversary, the group learner finds the hidden direction."""
+    outcome = PACKING.run(hidden, PACKING.tolerance)
     yield at_most(outcome.excess, REDUCTION.accuracy, label="excess loss")
-    yield at_least(outcome.final_answer + tau, REDUCTION.margin, label="final query")
     yield equal(outcome.decision, "planted", label="decision")
+
+
+@claim.for_each(degree=[ORDER - 1, ORDER], share=[0.001, 0.98, 1.001])
+@claim.mutant("one degree less suffices", {"ORDER": "ORDER - 1"})
+@claim.mutant("a slightly larger tolerance suffices", {"share < 1": "share < 1.002"})
+def regression_has_a_sharp_threshold(
+    degree: int, share: float, rng: np.random.Generator
+) -> Iterator[Relation]:
+    """Hermite queries learn f exactly when they reach degree d below the critical tolerance."""
+    outcome = HERMITE.run(degree, share * HERMITE.critical_tolerance, rng)
+    if degree >= ORDER and share < 1:
+        yield at_most(outcome.excess, REDUCTION.accuracy, label="accurate")
+        yield equal(outcome.decision, "planted", label="found")
+    else:
+        yield less_than(REDUCTION.accuracy, outcome.excess, label="not accurate")
+        yield equal((outcome.kills, outcome.decision), (0, "null"), label="nothing shows")

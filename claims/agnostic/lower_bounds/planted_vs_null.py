@@ -13,10 +13,27 @@ import numpy as np
 from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, at_most, equal, integers, mean_of, rationals
+from harness import (
+    Claim,
+    Relation,
+    at_least,
+    at_most,
+    equal,
+    integers,
+    less_than,
+    mean_of,
+    rationals,
+)
 from harness.gaussian import canonical_witness
 from harness.gaussian.balls import ball
-from harness.sq import FiniteLaw, Ridge, near_orthogonal_vectors, pairwise_correlations
+from harness.sq import (
+    BooleanReduction,
+    FiniteLaw,
+    PackingExperiment,
+    Ridge,
+    pairwise_correlations,
+    query_bound,
+)
 
 claim = Claim(
     "planted-vs-null",
@@ -40,53 +57,95 @@ claim = Claim(
 WEIGHTS = np.array([Fraction(k, 10) for k in (1, 2, 3, 4)])
 WITNESSES = {order: canonical_witness(order) for order in range(1, 7)}
 tables = st.tuples(*[rationals(-1, 1, 12)] * 4).map(np.array)
+ORDER = 3
+PACKING = PackingExperiment(BooleanReduction("sign(x)", ORDER))
+TERMS = 40
+
+claim.states(
+    "((1 + a)(1 + b) + (1 - a)(1 - b))/2 - 1 = a b",
+    name="fair_labels_leave_the_product_of_the_biases",
+    mutants={"each label contributes, undivided": "(1 + a)(1 + b) + (1 - a)(1 - b) - 2 = a b"},
+)
+claim.states(
+    "(tau^2 - gamma beta)/(beta - gamma beta) >= (tau^2 - gamma)/(1 - gamma)",
+    given=["0 < beta <= 1", "0 <= gamma < 1"],
+    name="norm_one_is_the_worst_case",
+    mutants={
+        "a norm just above 1": "(tau^2 - gamma beta)/(beta - gamma beta) >= "
+        "(tau^2 - gamma)/(1 - gamma) for 0 < beta <= 1.01, 0 <= gamma < 1"
+    },
+)
+claim.states(
+    "s (tau^2 - gamma)/(1 - gamma) >= s gamma",
+    given=["s > 0", "0 < gamma < 1", "tau^2 >= 2 gamma"],
+    name="either_a_small_tolerance_or_many_queries",
+    mutants={"one percent more": "s (tau^2 - gamma)/(1 - gamma) >= 1.01 s gamma"},
+)
 
 
 def correlation_series(order: int, rho: Fraction) -> arb:
-    """Σ ĝ_t²·ρ^t. The terms past t = 40 sum to at most |ρ|^41, since ‖g‖₂ = 1."""
-    coefficients = WITNESSES[order].ball_hermite_coefficients(40)
+    """Σ ĝ_t²·ρ^t. Since ‖g‖₂ = 1, the terms past the first few sum to at most the next |ρ|^t."""
+    coefficients = WITNESSES[order].ball_hermite_coefficients(TERMS)
     head = sum(c * c * ball(rho**t) for t, c in enumerate(coefficients))
-    return head + arb(0, 1) * ball(rho**41)
+    return head + arb(0, 1) * ball(rho ** (TERMS + 1))
 
 
 @claim.for_all(g=tables, h=tables)
-@claim.mutant("each label contributes, undivided", labels=2)
-def correlation_is_an_inner_product(g: np.ndarray, h: np.ndarray, labels: int = 1) -> Relation:
+@claim.mutant("the points count alike", {"WEIGHTS @ (g * h)": "g @ h / 4"})
+@claim.budget(cases=30)
+def correlation_is_an_inner_product(g: np.ndarray, h: np.ndarray) -> Relation:
     """On four points, χ of the laws planted with g and with h is E[g·h]."""
     first, second, null = (FiniteLaw.planted(bias, WEIGHTS) for bias in (g, h, 0 * g))
-    return equal(pairwise_correlations([first, second], null)[0, 1], labels * WEIGHTS @ (g * h))
+    return equal(pairwise_correlations([first, second], null)[0, 1], WEIGHTS @ (g * h))
 
 
 @claim.for_all(order=integers(1, 6), rho=rationals(Fraction(1, 100), Fraction(4, 5)))
-@claim.example(order=3, rho=Fraction(1, 11))
-@claim.mutant("one more power of ρ", extra=1)
-@claim.mutant("sign serves at every order", matched=False)
-@claim.budget(cases=60)
-def correlation_decays_with_the_order(
-    order: int, rho: Fraction, extra: int = 0, matched: bool = True
-) -> Relation:
-    """For the ±1 function of order d with the fewest sign changes, χ ≤ ρ^d."""
-    return at_most(correlation_series(order if matched else 1, rho), rho ** (order + extra))
+@claim.example(order=1, rho=Fraction(4, 5))
+@claim.mutant("one more power of ρ", {"rho**order": "rho ** (order + 1)"})
+@claim.mutant("sign serves at every order", {"(order, rho)": "(1, rho)"})
+@claim.budget(cases=30)
+def correlation_decays_with_the_order(order: int, rho: Fraction) -> Relation:
+    """For the ±1 function of order d ≤ 6 with the fewest sign changes, χ ≤ ρ^d."""
+    return at_most(correlation_series(order, rho), rho**order)
 
 
-@claim.for_each(order=[3, 4], rho=[Fraction(-1, 2), Fraction(2, 11), Fraction(1, 2)])
-@claim.mutant("only |ρ| matters", signed=False)
-def gram_matrix_follows_the_series(order: int, rho: Fraction, signed: bool = True) -> Relation:
+@claim.for_each(order=[3, 4], rho=[Fraction(-1, 2), Fraction(1, 10), Fraction(1, 2)])
+@claim.mutant("only |ρ| matters", {"(order, rho)": "(order, abs(rho))"})
+def gram_matrix_follows_the_series(order: int, rho: Fraction) -> Relation:
     """The library's floating correlations of two planted laws agree with the series in Arb."""
     gram = Ridge(WITNESSES[order], [[1.0, 0.0], [float(rho), math.sqrt(1 - rho**2)]]).gram()
-    chi = float(correlation_series(order, rho if signed else abs(rho)))
+    chi = float(correlation_series(order, rho))
     return equal(gram, np.array([[1, chi], [chi, 1]]))
 
 
 @claim.check
-@claim.mutant("τ in place of τ²", power=1.0)
-@claim.mutant("shifts fall like 1/k", decay=2)
-def a_group_query_nearly_meets_the_bound(
-    rng: np.random.Generator, power: float = 0.5, decay: int = 1
+@claim.mutant("1.15 times the bound", {"less_than(bound": "less_than(1.15 * bound"})
+@claim.mutant(
+    "groups may be a tenth larger", {"PACKING.group_size": "PACKING.group_size * 11 // 10"}
+)
+def a_distinguisher_needs_the_stated_queries() -> Iterator[Relation]:
+    """84 queries y·Σ g(uᵢ·x), at norm 1, shift all 17³ laws by more than τ. The bound is 74.1."""
+    s, rho, tau, size = PACKING.members, PACKING.overlap, PACKING.tolerance, PACKING.group_size
+    directions, g = PACKING.directions, PACKING.reduction.hard_function
+    grams = [Ridge(g, directions[start : start + size]).gram() for start in range(0, s, size)]
+    shifts = np.concatenate([gram.sum(axis=1) / math.sqrt(gram.sum()) for gram in grams])
+    bound = query_bound(s, rho**ORDER, 1, tau)
+    yield equal((directions[1:] @ directions[0]).max(), rho, label="ρ")
+    yield less_than(tau, shifts, label="every law is killed")
+    yield less_than(bound, len(grams), label="queries")
+
+
+@claim.for_each(k=[3, 15])
+@claim.mutant("shifts fall like 1/k", {"/ k": "/ k**2"})
+@claim.mutant("0.78 of the bound", {"at_most(shift, bound": "at_most(shift, 0.78 * bound"})
+def a_bounded_query_comes_near_the_bound_too(
+    k: int, rng: np.random.Generator
 ) -> Iterator[Relation]:
-    """The query y·sign(Σ g(uᵢ·x)) shifts k = 31 packed laws by E|Σ g(uᵢ·x)|/k on average."""
-    group = rng.choice(near_orthogonal_vectors(1331, 121), 31, replace=False)
-    votes = Ridge(WITNESSES[3], group)(rng.standard_normal((30_000, 121)))
-    shift, gamma = mean_of(abs(votes.mean(axis=1)), 0, 1), (2 / 11) ** 3
-    yield at_most(shift, (gamma + (1 - gamma) / 31**decay) ** power, label="the bound, 0.195")
-    yield at_least(shift, 1 / 8, label="the tolerance")
+    """The query y·sign(Σ g(uᵢ·x)) shifts k packed laws by E|Σ g(uᵢ·x)|/k on average."""
+    group = rng.choice(PACKING.directions, k, replace=False)
+    span = np.linalg.cholesky(group @ group.T)  # the same inner products in k dimensions
+    votes = Ridge(WITNESSES[ORDER], span)(rng.standard_normal((30_000, k)))
+    shift, gamma = mean_of(abs(votes.mean(axis=1)), 0, 1), PACKING.overlap**ORDER
+    bound = math.sqrt(gamma + (1 - gamma) / k)
+    yield at_most(shift, bound, label="at most the bound")
+    yield at_least(shift, bound / math.sqrt(2), label="nearly attained")

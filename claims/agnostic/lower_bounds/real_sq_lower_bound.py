@@ -4,31 +4,32 @@ Plant the witness of η = E_{d−1}(f) in ±1 labels y, and have the learner fit
 OPT² ≤ C² − 1, so an accurate h correlates with y. A statistical query must be bounded, so the final
 one is y·clip(h/C), which keeps a mean of η²/4.
 
-The learner below faces the null adversary with f = √2·ReLU and d = 4. For u in {±¼}¹⁶ the largest
-mean of any query y·H_J of degree 4 is |ĝ₄|·√4!/4⁴, which is therefore its critical tolerance.
+The experiments are those of `harness.sq.experiments`. Hermite queries learn f = √2·ReLU at d = 4.
+There η is only 0.11, and the bound needs millions of directions to say anything. So queries are
+counted for f proportional to sin 3x, which has η = 0.90 at d = 3.
+Their learners ask queries of norm 1 that exceed 1 in places. The proof uses only the norm.
 """
 
 import math
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import partial
 
 import numpy as np
-import sympy
 from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, at_most, equal, rationals, reals
+from harness import Claim, Relation, at_least, at_most, equal, less_than, rationals
 from harness.gaussian import best_approximation
 from harness.sq import (
     ExactOracle,
     FiniteLaw,
+    HermiteExperiment,
     LabelTimes,
-    Outcome,
+    PackingExperiment,
     RealReduction,
     Ridge,
     direction_learner,
-    random_sign_vectors,
+    query_bound,
 )
 
 claim = Claim(
@@ -43,24 +44,34 @@ claim = Claim(
     """,
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Theorem 1.7",
     uses=["moment-matching", "planted-vs-null"],
-    unchecked="All learners and the asymptotic rates. One learner is run, on ReLUs.",
+    unchecked="All learners and the asymptotic rates. Two learners are run, on ReLUs and sines.",
 )
 
-REDUCTION = RealReduction("relu(x)", order=4)
-CRITICAL_TOLERANCE = abs(REDUCTION.hard_function.coefficients(4)[4]) * math.sqrt(24) / 4**4
+ORDER = 4
+REDUCTION = RealReduction("relu(x)", ORDER)
+HERMITE = HermiteExperiment(REDUCTION, direction_learner)
+SINE = RealReduction("sin(3x)", order=3)
+PACKING = PackingExperiment(SINE)
 ONES = np.full(3, Fraction(1))
 
-
-def learn(degree: int, tolerance: float, rng: np.random.Generator, planted: bool = True) -> Outcome:
-    learner = partial(direction_learner, link=REDUCTION.concept, degree=degree)
-    return REDUCTION.run(learner, random_sign_vectors(1, 16, rng)[0], tolerance, planted=planted)
-
-
-@claim.check(eta=reals(0.001, 1))
-@claim.mutant("excess loss η/3 gives the same margin", share=3)
-def accuracy_beats_the_zero_hypothesis(eta: sympy.Symbol, share: int = 4) -> Relation:
-    """√(C² − 1) + η/4 ≤ C − η/4, so an accurate h has ‖h/C − y‖₂ ≤ 1 − η²/4."""
-    return at_most(1 / eta**2 - 1, (1 / eta - eta / 4 - eta / share) ** 2)
+claim.states(
+    "sqrt(C^2 - 1) + eta/4 <= C - eta/4",
+    given=["C = 1/eta", "0 < eta <= 1"],
+    name="accuracy_beats_the_zero_hypothesis",
+    mutants={"a slightly larger excess": "sqrt(C^2 - 1) + 0.251 eta <= C - eta/4"},
+)
+claim.states(
+    "1 - y max(-1, min(1, v)) <= abs(v - y)",
+    given="y^2 = 1",
+    name="clipping_costs_at_most_the_distance",
+    mutants={"0.99 of the distance": "1 - y max(-1, min(1, v)) <= 0.99 abs(v - y)"},
+)
+claim.states(
+    "m >= eta^2/4",
+    given=["1 - m <= L/C", "L <= sqrt(C^2 - 1) + eta/4", "C = 1/eta", "0 < eta <= 1"],
+    name="the_clipped_query_keeps_the_margin",
+    mutants={"η²/3.99": "m >= eta^2/3.99"},
+)
 
 
 @claim.for_all(
@@ -68,55 +79,64 @@ def accuracy_beats_the_zero_hypothesis(eta: sympy.Symbol, share: int = 4) -> Rel
     v=st.tuples(*[rationals(-3, 3, 12)] * 3).map(np.array),
 )
 @claim.example(g=ONES, v=ONES / 100)
-@claim.mutant("the loss is halved", factor=Fraction(1, 2))
-def clipping_keeps_the_correlation(
-    g: np.ndarray, v: np.ndarray, factor: Fraction = Fraction(1)
-) -> Relation:
+@claim.mutant("0.99 of the loss", {"** 2, squared_loss": "** 2, squared_loss * 99 / 100"})
+@claim.budget(cases=30)
+def clipping_keeps_the_correlation(g: np.ndarray, v: np.ndarray) -> Relation:
     """For v = h/C of any size, 1 − E[y·clip(v)] = E|y − clip(v)| ≤ ‖v − y‖₂."""
     law = FiniteLaw.planted(g)
     answer = ExactOracle(law).stat(LabelTimes(np.clip(v, -1, 1).take))
-    return at_most((1 - answer) ** 2, factor**2 * law.mean(lambda x, y: (v[x] - y) ** 2))
+    squared_loss = law.mean(lambda x, y: (v[x] - y) ** 2)
+    return at_most((1 - answer) ** 2, squared_loss)
 
 
 @claim.for_each(order=[2, 4, 6])
-@claim.mutant("the clipped query keeps a mean of η/4", power=1)
-def the_clipped_query_has_mean_of_order_eta_squared(
-    order: int, power: int = 2
-) -> Iterator[Relation]:
-    """For h = f itself the final query has mean at least η²/4, and f has squared loss C² − 1."""
+@claim.mutant("the clipped query keeps a mean of η/4", {"reduction.margin": "eta / 4"})
+@claim.mutant("a slightly larger margin", {"reduction.margin": "eta**2 / 3.98"})
+def the_clipped_query_has_mean_of_order_eta_squared(order: int) -> Iterator[Relation]:
+    """For the ReLU, the multiple of the labels with excess loss η/4 has a mean just above η²/4."""
     reduction = RealReduction("relu(x)", order)
-    law, h = reduction.law([1]), Ridge(reduction.concept, [1])
     eta = float(arb(2).sqrt() * best_approximation("relu(x)", order - 1).enclosure)
-    yield at_least(reduction.final_query(ExactOracle(law), h), eta**power / 4, label="final query")
-    yield equal(reduction.error(law, h) ** 2, 1 / eta**2 - 1, label="squared loss")
+    law, opt = reduction.law([1]), math.sqrt(1 / eta**2 - 1)
+    h = Ridge(reduction.hard_function.scaled(1 / eta - opt - eta / 4), [1])
+    answer = reduction.final_query(ExactOracle(law), h)
+    yield equal(reduction.error(law, Ridge(reduction.concept, [1])), opt, label="loss of f")
+    yield equal(reduction.error(law, h), opt + reduction.accuracy, label="loss of h")
+    yield at_least(answer, reduction.margin, label="final query")
+    yield at_most(answer, (1 + 2 * eta**2) * reduction.margin, label="nearly attained")
 
 
-@claim.for_each(
-    {"degree": 3, "share": 1e-9, "planted": True},
-    {"degree": 4, "share": 1.001, "planted": True},
-    {"degree": 4, "share": 1e-9, "planted": False},
-)
-@claim.mutant("degree 4 learns nothing either", degree=4)
-@claim.mutant("nothing shows just below the critical tolerance", share=0.999)
-def nothing_is_learned_before_the_threshold(
-    degree: int, share: float, planted: bool, rng: np.random.Generator
-) -> Iterator[Relation]:
-    """Below degree 4, above the critical tolerance, or under the null, h does worse than 0."""
-    outcome = learn(degree, share * CRITICAL_TOLERANCE, rng, planted)
-    yield equal((outcome.kills, outcome.decision), (0, "null"), label="kills and decision")
-    yield at_least(outcome.error, REDUCTION.scale, label="loss")
+@claim.check
+@claim.mutant("1.4 times the bound", {"less_than(bound": "less_than(1.4 * bound"})
+def a_learner_needs_the_stated_queries() -> Iterator[Relation]:
+    """With s = 17³ and ρ = 2/17 the bound is 41.1, and the group learner has Q + 1 = 56."""
+    s, rho, tau = PACKING.members, PACKING.overlap, PACKING.tolerance
+    bound = query_bound(s, rho**SINE.order, 1, tau)
+    asked = PACKING.under_the_null.queries + 1
+    yield less_than([rho ** (SINE.order / 2), tau], [tau, SINE.margin / 2], label="window")
+    yield less_than(bound, asked, label="queries")
+    yield at_most(asked, 1.4 * bound, label="nearly attained")
 
 
-@claim.for_all(share=reals(0.001, 0.999))
-@claim.mutant("degree 3 suffices", degree=3)
-@claim.mutant("just above the critical tolerance", over={"share": reals(1.001, 1.01)})
-@claim.budget(cases=20)
-def learning_succeeds_past_the_threshold(
-    share: float, rng: np.random.Generator, degree: int = 4
-) -> Iterator[Relation]:
-    """At degree 4 and below the critical tolerance, the learner is accurate and the test right."""
-    tau = share * CRITICAL_TOLERANCE
-    outcome = learn(degree, tau, rng)
-    yield at_most(outcome.excess, REDUCTION.accuracy, label="excess loss")
-    yield at_least(outcome.final_answer + tau, REDUCTION.margin, label="final query")
+@claim.for_each(hidden=[0, 1000, PACKING.members - 2])
+@claim.mutant("a quarter more tolerance", {"PACKING.tolerance": "1.25 * PACKING.tolerance"})
+def that_learner_is_accurate(hidden: int) -> Iterator[Relation]:
+    """Against the adversary, the group learner finds the hidden direction."""
+    outcome = PACKING.run(hidden, PACKING.tolerance)
+    yield at_most(outcome.excess, SINE.accuracy, label="excess loss")
     yield equal(outcome.decision, "planted", label="decision")
+
+
+@claim.for_each(degree=[ORDER - 1, ORDER], share=[0.001, 0.999, 1.001])
+@claim.mutant("one degree less suffices", {"ORDER": "ORDER - 1"})
+@claim.mutant("a slightly larger tolerance suffices", {"share < 1": "share < 1.002"})
+def regression_has_a_sharp_threshold(
+    degree: int, share: float, rng: np.random.Generator
+) -> Iterator[Relation]:
+    """Hermite queries learn f exactly when they reach degree d below the critical tolerance."""
+    outcome = HERMITE.run(degree, share * HERMITE.critical_tolerance, rng)
+    if degree >= ORDER and share < 1:
+        yield at_most(outcome.excess, REDUCTION.accuracy, label="accurate")
+        yield equal(outcome.decision, "planted", label="found")
+    else:
+        yield less_than(REDUCTION.accuracy, outcome.excess, label="not accurate")
+        yield equal((outcome.kills, outcome.decision), (0, "null"), label="nothing shows")

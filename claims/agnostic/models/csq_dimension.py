@@ -5,7 +5,7 @@ exceeds γ + γ′ only if k < (β − γ)/γ′.
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -30,37 +30,47 @@ claim = Claim(
     unchecked="Families of more than 14 functions.",
 )
 
-ORTHOGONAL = np.zeros((8, 8), dtype=int)
-noises = arrays(int, (8, 8), elements=integers(-1, 1))
+MEMBERS = 8
+ORTHOGONAL = np.zeros((MEMBERS, MEMBERS), dtype=int)
+noises = arrays(int, (MEMBERS, MEMBERS), elements=integers(-1, 1))
+
+claim.states(
+    "k < (beta - gamma)/delta",
+    given=["(k beta + k (k - 1) gamma)/k^2 > gamma + delta", "k >= 1", "delta > 0"],
+    name="only_a_small_subfamily_has_a_large_average",
+    mutants={"one percent smaller": "k < 0.99 (beta - gamma)/delta"},
+)
 
 
 def gram_matrix(noise: np.ndarray) -> np.ndarray:
-    vectors = 10 * np.eye(8, dtype=int) + noise
+    vectors = 10 * np.eye(MEMBERS, dtype=int) + noise
     return vectors @ vectors.T
 
 
 @claim.for_all(noise=noises)
 @claim.example(noise=ORTHOGONAL)
-@claim.mutant("the diagonal is left out", diagonal=0)
-def average_is_near_the_pairwise_bound(noise: np.ndarray, diagonal: int = 1) -> Iterator[Relation]:
+@claim.mutant("k + 1 for k", {"beta - gamma, k": "beta - gamma, k + 1"})
+@claim.budget(cases=40)
+def average_is_near_the_pairwise_bound(noise: np.ndarray) -> Iterator[Relation]:
     """The first k members have average correlation at most γ + (β − γ)/k."""
     gram = gram_matrix(noise)
     gamma, beta = correlation_bounds(gram)
-    for k in range(1, 9):
-        bound = gamma + diagonal * Fraction(beta - gamma, k)
+    for k in range(1, MEMBERS + 1):
+        bound = gamma + Fraction(beta - gamma, k)
         yield at_most(average_correlation(gram[:k, :k]), bound)
 
 
 @claim.for_all(noise=noises, share=rationals(Fraction(1, 10), Fraction(9, 10)))
 @claim.example(noise=ORTHOGONAL, share=Fraction(3, 10))
-@claim.mutant("no rounding down", rounded=Fraction)
-def average_dimension_is_large(
-    noise: np.ndarray, share: Fraction, rounded: Callable[[Fraction], object] = math.floor
-) -> Relation:
+@claim.mutant("no rounding down", {"math.floor": "Fraction"})
+@claim.budget(cases=40)
+def average_dimension_is_large(noise: np.ndarray, share: Fraction) -> Relation:
     """With γ′ = share·(β − γ), a search through all subfamilies gives at least ⌊N·share⌋."""
     gram = gram_matrix(noise)
     gamma, beta = correlation_bounds(gram)
-    return at_least(average_dimension(gram, gamma + share * (beta - gamma)), rounded(8 * share))
+    return at_least(
+        average_dimension(gram, gamma + share * (beta - gamma)), math.floor(MEMBERS * share)
+    )
 
 
 @claim.for_each(members=[8, 12], intruders=[0])

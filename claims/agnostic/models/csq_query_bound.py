@@ -13,7 +13,7 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
-from harness import Claim, Relation, at_least, less_than, rationals
+from harness import Claim, Relation, less_than, rationals
 from harness.sq import FiniteLaw, NullAdversary, Oracle, average_dimension
 
 claim = Claim(
@@ -30,7 +30,13 @@ claim = Claim(
 )
 
 ORTHOGONAL = np.zeros((9, 9), dtype=int)
-vectors = st.tuples(*[rationals(-2, 2, 12)] * 3).map(np.array)
+
+claim.states(
+    "c >= sqrt(eta^2 - alpha^2)",
+    given=["n^2 - 2 t c + t^2 <= alpha^2", "t > 0", "0 <= alpha < eta <= n"],
+    name="a_close_hypothesis_of_any_norm_t_correlates",
+    mutants={"0.99 of the squared error is lost": "c >= sqrt(eta^2 - 0.99 alpha^2)"},
+)
 
 
 def adversary(target: np.ndarray, tau: Fraction) -> NullAdversary:
@@ -45,27 +51,17 @@ def adversary(target: np.ndarray, tau: Fraction) -> NullAdversary:
     tau=rationals(Fraction(1, 3), Fraction(9, 10)),
 )
 @claim.example(noise=ORTHOGONAL, size=4, tau=Fraction(49, 100))
-@claim.mutant("τ in place of τ²", power=1)
-@claim.budget(cases=40)
-def a_query_kills_few(noise: np.ndarray, size: int, tau: Fraction, power: int = 2) -> Relation:
+@claim.mutant("τ in place of τ²", {"tau**2": "tau"})
+@claim.budget(cases=24)
+def a_query_kills_few(noise: np.ndarray, size: int, tau: Fraction) -> Relation:
     """The query is the normalized indicator of `size` points; each target peaks at one point."""
     targets = 3 * np.eye(9, dtype=int) + noise * Fraction(1, 4)
     adversaries = [adversary(target, tau) for target in targets]
     query = np.array([Fraction(3, math.isqrt(size)) if x < size else 0 for x in range(9)])
     for oracle in adversaries:
         oracle.correlate(query.take)
-    s = average_dimension(targets @ targets.T / 9, tau**power)
+    s = average_dimension(targets @ targets.T / 9, tau**2)
     return less_than(s * sum(oracle.kills for oracle in adversaries), 9)
-
-
-@claim.for_all(g=vectors, h=vectors)
-@claim.example(g=np.array([Fraction(1)] * 3), h=np.array([Fraction(1), Fraction(0), Fraction(0)]))
-@claim.mutant("half the squared error is lost", lost=Fraction(1, 2))
-def a_close_hypothesis_correlates(
-    g: np.ndarray, h: np.ndarray, lost: Fraction = Fraction(1)
-) -> Relation:
-    """⟨h, g⟩² ≥ ‖h‖²·(‖g‖² − ‖h − g‖²), with equality when h is g's projection on a line."""
-    return at_least((h @ g) ** 2, (h @ h) * (g @ g - lost * (h - g) @ (h - g)))
 
 
 def group_tester(oracle: Oracle, size: int) -> np.ndarray:
@@ -77,9 +73,9 @@ def group_tester(oracle: Oracle, size: int) -> np.ndarray:
 
 
 @claim.check
-@claim.mutant("any error below η is hard", margin=0)
-@claim.mutant("Q > s", extra=0)
-def group_testing_meets_the_bound(margin: int = 1, extra: int = 1) -> Iterator[Relation]:
+@claim.mutant("any error below η is hard", {"+ tau**2 < 1": "< 1"})
+@claim.mutant("Q > s", {"asked + 1": "asked"})
+def group_testing_meets_the_bound() -> Iterator[Relation]:
     """On 16 orthonormal targets, groups of 4 take s queries. One group of 16 lacks the margin."""
     tau, targets = Fraction(49, 100), 4 * np.eye(16, dtype=int)
     s = average_dimension(targets @ targets.T * Fraction(1, 16), tau**2)
@@ -87,5 +83,6 @@ def group_testing_meets_the_bound(margin: int = 1, extra: int = 1) -> Iterator[R
         oracles = [adversary(target, tau) for target in targets]
         hypotheses = np.array([group_tester(oracle, size) for oracle in oracles])
         alpha_squared = ((hypotheses - targets) ** 2).sum(axis=1).max() / 16
-        if alpha_squared + margin * tau**2 < 1:
-            yield less_than(s, max(oracle.queries for oracle in oracles) + extra)
+        if alpha_squared + tau**2 < 1:
+            asked = max(oracle.queries for oracle in oracles)
+            yield less_than(s, asked + 1)

@@ -35,12 +35,11 @@ def law(probabilities: np.ndarray) -> FiniteLaw:
 
 
 @claim.for_all(a=masses, b=masses, d=masses)
-@claim.mutant("nothing is subtracted", one=0)
-def correlation_follows_its_definition(
-    a: np.ndarray, b: np.ndarray, d: np.ndarray, one: int = 1
-) -> Relation:
+@claim.mutant("nothing is subtracted", {"- 1": ""})
+@claim.budget(cases=40)
+def correlation_follows_its_definition(a: np.ndarray, b: np.ndarray, d: np.ndarray) -> Relation:
     """The library's inner product of differences from D equals Σ A·B/D − 1."""
-    return equal(pairwise_correlations([law(a), law(b)], law(d))[0, 1], sum(a * b / d) - one)
+    return equal(pairwise_correlations([law(a), law(b)], law(d))[0, 1], sum(a * b / d) - 1)
 
 
 @claim.for_all(
@@ -50,7 +49,7 @@ def correlation_follows_its_definition(
 )
 @claim.mutant(
     "negative correlations are harmless",
-    signed=True,
+    {"abs(gram[pair])": "gram[pair]"},
     at={
         "family": [np.roll([Fraction(1, 2), Fraction(1, 4), Fraction(1, 4)], k) for k in range(3)],
         "gamma": Fraction(0),
@@ -59,26 +58,25 @@ def correlation_follows_its_definition(
 )
 @claim.budget(cases=60)
 def dimension_is_the_largest_correlated_subfamily(
-    family: list[np.ndarray], gamma: Fraction, beta: Fraction, signed: bool = False
+    family: list[np.ndarray], gamma: Fraction, beta: Fraction
 ) -> Relation:
     """Branch and bound finds the same size as trying every subfamily."""
     gram = pairwise_correlations([law(m) for m in family], law(np.full(3, Fraction(1, 3))))
-    sizes = gram if signed else abs(gram)
     short = [i for i in range(len(family)) if gram[i, i] <= beta]
     largest = max(
         size
         for size in range(len(short) + 1)
         for members in itertools.combinations(short, size)
-        if all(sizes[pair] <= gamma for pair in itertools.combinations(members, 2))
+        if all(abs(gram[pair]) <= gamma for pair in itertools.combinations(members, 2))
     )
     return equal(sq_dimension(gram, gamma, beta), largest)
 
 
 @claim.for_each(bits=[1, 2, 3])
-@claim.mutant("negations count as new members", copies=2)
-def parities_have_full_dimension(bits: int, copies: int = 1) -> Relation:
+@claim.mutant("negations count as new members", {"1), 2**bits": "1), 2 ** (bits + 1)"})
+def parities_have_full_dimension(bits: int) -> Relation:
     """Distinct parities are uncorrelated, while a parity and its negation have correlation −1."""
     parities = hadamard(2**bits)
     family = [FiniteLaw.planted(g) for g in (*parities, *-parities)]
     gram = pairwise_correlations(family, FiniteLaw.planted([0] * 2**bits))
-    return equal(sq_dimension(gram, 0, 1), copies * 2**bits)
+    return equal(sq_dimension(gram, 0, 1), 2**bits)

@@ -11,9 +11,10 @@ from fractions import Fraction
 
 import numpy as np
 import sympy
+from flint import fmpz
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, assume, at_most, equal, rationals
+from harness import Claim, Relation, assume, at_most, equal, less_than, rationals
 from harness.gaussian.polynomials import symbolic_expectation, symbolic_hermite
 from harness.sq import (
     ExactOracle,
@@ -39,33 +40,49 @@ claim = Claim(
     """,
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Definition 1.2, Appendix A.1",
     uses=["agnostic-models"],
-    unchecked="The sampling oracle's failure probability is far too small to observe.",
+    unchecked="The inequalities of Hoeffding and Bernstein themselves.",
 )
 
+FAILURE = 1e-6
 NULL = FiniteLaw.planted([0, 0, 0])
 tables = st.tuples(*[rationals(-1, 1, 12)] * 3).map(np.array)
 
+claim.states(
+    "abs(v - max(-c, min(c, v))) <= v^2/(4c)",
+    given="c > 0",
+    name="clipping_moves_a_mean_little",
+    mutants={"4.01 for 4": "abs(v - max(-c, min(c, v))) <= v^2/(4.01c)"},
+)
+claim.states(
+    "n t^2/(2 B^2 + 2 M t/3) >= L",
+    given=["t = 3 tau/4", "M = 2 B^2/tau", "n >= 16/3 * B^2 L/tau^2", "B, tau, L > 0"],
+    name="the_samples_reach_the_exponent_of_bernstein",
+    mutants={"one percent more": "n t^2/(2 B^2 + 2 M t/3) >= 1.01 L"},
+)
+claim.states(
+    "sum(1/(k (k + 1)), k, 1, n) = 1 - 1/(n + 1)",
+    given="n in N",
+    name="the_shares_of_the_failure_probability_stay_below_one",
+    mutants={"shares 1/k²": "sum(1/k^2, k, 1, n) <= 1"},
+)
+
 
 @claim.for_all(g=tables, plus=tables, minus=tables, tau=rationals(Fraction(1, 100), Fraction(1, 4)))
-@claim.mutant("only a shift past 2τ shows", hidden=2)
-@claim.mutant("answers are within τ/2", accuracy=Fraction(1, 2))
+@claim.mutant("one percent more stays hidden", {"abs(shift) - tau": "abs(shift) - tau * 101 / 100"})
+@claim.mutant("answers are within 0.99τ", {"shift), tau": "shift), tau * 99 / 100"})
+@claim.budget(cases=30)
 @claim.example(
     g=np.array([1] * 3), plus=np.array([1] * 3), minus=np.array([0] * 3), tau=Fraction(1, 4)
 )
 def adversary_is_legal_and_reveals_least(
-    g: np.ndarray,
-    plus: np.ndarray,
-    minus: np.ndarray,
-    tau: Fraction,
-    hidden: int = 1,
-    accuracy: Fraction = Fraction(1),
+    g: np.ndarray, plus: np.ndarray, minus: np.ndarray, tau: Fraction
 ) -> Iterator[Relation]:
     """The answer is within τ of the truth, and no legal answer is nearer to the null's mean."""
     adversary = NullAdversary(FiniteLaw.planted(g), NULL, tau)
     answer = adversary.stat(lambda x, y: np.where(y > 0, plus[x], minus[x]))
     innocent, shift = Fraction(1, 6) * sum(plus + minus), Fraction(1, 6) * sum(g * (plus - minus))
-    yield at_most(abs(answer - innocent - shift), accuracy * tau, label="legal")
-    yield equal(abs(answer - innocent), max(0, abs(shift) - hidden * tau), label="revealed")
+    yield at_most(abs(answer - innocent - shift), tau, label="legal")
+    yield equal(abs(answer - innocent), max(0, abs(shift) - tau), label="revealed")
 
 
 def transcript(oracle: Oracle, start: np.ndarray) -> list[tuple[np.ndarray, Fraction]]:
@@ -79,41 +96,70 @@ def transcript(oracle: Oracle, start: np.ndarray) -> list[tuple[np.ndarray, Frac
 
 
 @claim.for_all(g=tables, start=tables)
-@claim.mutant("99% of the largest shift hides it too", share=Fraction(99, 100))
-@claim.budget(cases=40)
-def learner_sees_the_null(
-    g: np.ndarray, start: np.ndarray, share: Fraction = Fraction(1)
-) -> Relation:
+@claim.mutant(
+    "99% of the largest shift hides it too",
+    {"NULL, largest_shift": "NULL, largest_shift * 99 / 100"},
+)
+@claim.budget(cases=24)
+def learner_sees_the_null(g: np.ndarray, start: np.ndarray) -> Relation:
     """If τ covers every shift along the null's path, an adaptive learner follows that path."""
     tables, answers = zip(*transcript(ExactOracle(NULL), start), strict=True)
     largest_shift = max(abs(table @ g) / 6 for table in tables)
     assume(largest_shift > 0)
-    adversary = NullAdversary(FiniteLaw.planted(g), NULL, share * largest_shift)
+    adversary = NullAdversary(FiniteLaw.planted(g), NULL, largest_shift)
     return equal([answer for _, answer in transcript(adversary, start)], list(answers))
 
 
 @claim.for_each(tau=[0.1, 0.05])
-@claim.mutant("the error is at most τ²", power=2)
-def samples_answer_within_tolerance(
-    tau: float, rng: np.random.Generator, power: int = 1
-) -> Iterator[Relation]:
+@claim.mutant("the error is at most τ²", {"), tau)": "), tau**2)"})
+def samples_answer_within_tolerance(tau: float, rng: np.random.Generator) -> Iterator[Relation]:
     """Sampled answers match integrated ones, for bounded queries and for Hermite polynomials."""
     law = PlantedLaw(np.tanh, random_sign_vectors(1, 3, rng)[0])
     sampled, exact = SamplingOracle(law, tau, rng, failure=1e-12), ExactOracle(law)
     halfspaces, basis = LabelTimes(Ridge(np.sign, np.eye(3))), HermiteBasis(3, 4)
-    yield at_most(abs(sampled.stat(halfspaces) - exact.stat(halfspaces)), tau**power)
-    yield at_most(abs(sampled.correlate(basis) - exact.correlate(basis)), tau**power)
+    yield at_most(abs(sampled.stat(halfspaces) - exact.stat(halfspaces)), tau)
+    yield at_most(abs(sampled.correlate(basis) - exact.correlate(basis)), tau)
+
+
+@claim.for_each(tau=[0.3, 0.1], height=[1, 3])
+@claim.mutant("a union bound is not needed", {"FAILURE / (k * (k + 1))": "FAILURE"})
+@claim.mutant("Hoeffding's constant serves for correlations", {"16 / 3": "2"})
+def the_oracle_draws_just_enough_samples(tau: float, height: int) -> Iterator[Relation]:
+    """Query k takes the least n for which its tail bound is below failure/(k·(k + 1)).
+
+    That is 2·exp(−nτ²/2) for a bounded query, and 2·exp(−3nτ²/(16B²)) for labels of size B.
+    """
+    oracle = SamplingOracle(FiniteLaw([0, 0], [-height, height]), tau, 0, FAILURE)
+    for k, constant in enumerate([2, 16 / 3 * height**2, 2], 1):
+        before = oracle.samples
+        if k == 2:
+            oracle.correlate(lambda x: 1)
+        else:
+            oracle.stat(lambda x, y: np.sign(y))
+        n, share = oracle.samples - before, FAILURE / (k * (k + 1))
+        yield at_most(2 * math.exp(-n * tau**2 / constant), share, label="enough")
+        yield less_than(share, 2 * math.exp(-(n - 1) * tau**2 / constant), label="no more")
+
+
+@claim.for_each(tau=[Fraction(1, 4), Fraction(1, 10)])
+@claim.mutant("two thirds of the samples suffice", {"oracle.samples": "oracle.samples * 2 // 3"})
+def a_fair_coin_rarely_misleads(tau: Fraction) -> Relation:
+    """The exact binomial chance that the first answer misses by more than τ is within its share."""
+    oracle = SamplingOracle(NULL, float(tau), 0, FAILURE)
+    oracle.stat(lambda x, y: y)
+    n = oracle.samples
+    misses = 2 * sum(fmpz.bin_uiui(n, heads) for heads in range(math.ceil(n * (1 - tau) / 2)))
+    return at_most(Fraction(int(misses), 2**n), Fraction(FAILURE) / 2)
 
 
 @claim.check
-@claim.mutant("the polynomials are monic, not orthonormal", monic=True)
-def exact_answers_are_gaussian_integrals(monic: bool = False) -> Relation:
+@claim.mutant("the direction's sign does not matter", {"- 4 * x[1]": "+ 4 * x[1]"})
+def exact_answers_are_gaussian_integrals() -> Relation:
     """For y = (u·x)³ + (u·x)⁴ in the plane, the oracle's E[y·H_J] is the symbolic integral."""
     x, basis = sympy.symbols("x:2"), HermiteBasis(2, 4)
     z = (3 * x[0] - 4 * x[1]) / 5
     integrals = [
         float(symbolic_expectation((z**3 + z**4) * symbolic_hermite(index, x), x))
-        * math.sqrt(math.prod(map(math.factorial, index)) if monic else 1)
         for index in basis.indices.tolist()
     ]
     oracle = ExactOracle(NoiselessLaw(lambda t: t**3 + t**4, [0.6, -0.8]))

@@ -6,7 +6,7 @@ adversary, a distinguisher must kill every member, that is, shift it by more tha
 """
 
 import itertools
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 from functools import cache
 
@@ -14,7 +14,7 @@ import numpy as np
 from hypothesis import strategies as st
 from scipy.linalg import hadamard
 
-from harness import Claim, Relation, at_most, less_than, rationals
+from harness import Claim, Relation, at_most, equal, less_than, rationals
 from harness.sq import (
     FiniteLaw,
     LabelTimes,
@@ -38,10 +38,27 @@ claim = Claim(
     unchecked="All algorithms, and randomized ones. All queries are covered only on four points.",
 )
 
-Bound = Callable[[Fraction, Fraction, Fraction], Fraction]
-FAIR = FiniteLaw.planted([0] * 16)
-BENT = tuple(hadamard(4).ravel().tolist())  # correlates ±¼ with each parity on four bits
+MEMBERS = 16
+FAIR = FiniteLaw.planted([0] * MEMBERS)
+BENT = hadamard(4).ravel()  # correlates ±¼ with each parity on four bits
+SHARES = [Fraction(0), Fraction(1, 10), Fraction(1, 2)]
 masses = st.tuples(*[st.integers(1, 9)] * 4).map(lambda m: np.array(m) * Fraction(1, sum(m)))
+
+claim.states(
+    "k < (beta - gamma)/(tau^2 - gamma)",
+    given=["k^2 tau^2 < k beta + k (k - 1) gamma", "k >= 1", "tau^2 > gamma"],
+    name="cauchy_schwarz_bounds_the_kills",
+    mutants={
+        "one percent fewer": "k < 0.99 (beta - gamma)/(tau^2 - gamma)",
+        "γ is ignored": "k < beta/tau^2",
+    },
+)
+claim.states(
+    "Q > s (tau^2 - gamma)/(beta - gamma)",
+    given=["Q k >= s > 0", "0 < k < (beta - gamma)/(tau^2 - gamma)", "tau^2 > gamma"],
+    name="few_kills_need_many_queries",
+    mutants={"one percent more": "Q > 1.01 s (tau^2 - gamma)/(beta - gamma)"},
+)
 
 
 def sign_tables(points: int) -> np.ndarray:
@@ -49,13 +66,13 @@ def sign_tables(points: int) -> np.ndarray:
 
 
 @claim.for_all(null=masses, family=st.lists(masses, min_size=2, max_size=4))
-@claim.mutant("γ is ignored", weight=0)
+@claim.mutant("γ is ignored", {"gamma + (beta - gamma) / k": "beta / k"})
 @claim.example(
     null=np.full(4, Fraction(1, 4)), family=[np.array([3, 3, 1, 1]) * Fraction(1, 8)] * 2
 )
 @claim.budget(cases=40)
 def no_query_shifts_many_members_far(
-    null: np.ndarray, family: list[np.ndarray], weight: int = 1
+    null: np.ndarray, family: list[np.ndarray]
 ) -> Iterator[Relation]:
     """The mean of the k largest shifts is convex in q, so the ±1 queries cover all queries."""
     reference, *laws = (FiniteLaw(range(4), [1] * 4, masses) for masses in (null, *family))
@@ -64,42 +81,58 @@ def no_query_shifts_many_members_far(
     ranked = np.sort(abs(means[1:] - means[0]), axis=0)
     for k in range(1, len(laws) + 1):
         shift = ranked[-k:].sum(axis=0).max() / k
-        yield at_most(shift**2, weight * gamma + (beta - weight * gamma) / k)
+        yield at_most(shift**2, gamma + (beta - gamma) / k)
 
 
 @cache
 def mixed_parities(shared: Fraction) -> tuple[list[FiniteLaw], Fraction, Fraction]:
-    """15 laws whose labels mix a parity with a shared constant, and their γ and β."""
-    family = [FiniteLaw.planted(shared + (1 - shared) * parity) for parity in hadamard(16)[1:]]
+    """16 laws, with their γ and β. Each mixes the bent function with a parity that agrees with it."""
+    parities = [np.sign(parity @ BENT) * parity for parity in hadamard(MEMBERS)]
+    family = [FiniteLaw.planted(shared * BENT + (1 - shared) * parity) for parity in parities]
     return family, *correlation_bounds(pairwise_correlations(family, FAIR))
 
 
-@claim.for_all(
-    shared=st.sampled_from([Fraction(0), Fraction(1, 2)]),
-    table=st.tuples(*[st.sampled_from([-1, 1])] * 16),
-    margin=rationals(Fraction(1, 100), Fraction(1, 4)),
-)
-@claim.example(shared=Fraction(0), table=BENT, margin=Fraction(24, 97))
-@claim.example(shared=Fraction(1, 2), table=(1,) * 16, margin=Fraction(1, 100))
-@claim.mutant("τ in place of τ²", bound=lambda gamma, beta, tau: (beta - gamma) / (tau - gamma))
-@claim.mutant("nine tenths of the bound", bound=lambda *given: kill_bound(*given) * 9 / 10)
-@claim.budget(cases=40)
-def a_query_kills_few(
-    shared: Fraction, table: tuple[int, ...], margin: Fraction, bound: Bound = kill_bound
-) -> Relation:
-    """Count the members that an adversary must give away. A bent function kills all at τ < ¼."""
-    (family, gamma, beta), tau = mixed_parities(shared), shared + margin
+def kills(family: list[FiniteLaw], table: np.ndarray, tau: Fraction) -> int:
+    """The members that an adversary must give away when asked y·table(x)."""
     adversaries = [NullAdversary(law, FAIR, tau) for law in family]
     for adversary in adversaries:
-        adversary.stat(LabelTimes(lambda x: np.array(table)[x]))
-    return less_than(sum(adversary.kills for adversary in adversaries), bound(gamma, beta, tau))
+        adversary.stat(LabelTimes(table.take))
+    return sum(adversary.kills for adversary in adversaries)
+
+
+@claim.for_each(shared=SHARES)
+@claim.mutant("γ is ignored in the kills", {"kill_bound(gamma": "kill_bound(0"})
+@claim.mutant("γ is ignored in the queries", {"MEMBERS, gamma": "MEMBERS, 0"})
+def the_bent_function_attains_both_bounds(shared: Fraction) -> Iterator[Relation]:
+    """It shifts all 16 laws alike. At that tolerance it kills none, and just below it all."""
+    family, gamma, beta = mixed_parities(shared)
+    shift = shared + (1 - shared) / 4
+    yield equal(kills(family, BENT, shift), 0, label="at the shift")
+    yield equal(kills(family, BENT, shift - Fraction(1, 10**9)), MEMBERS, label="just below it")
+    yield equal(kill_bound(gamma, beta, shift), MEMBERS, label="kill bound")
+    yield equal(query_bound(MEMBERS, gamma, beta, shift), 1, label="query bound")
+
+
+@claim.for_all(
+    shared=st.sampled_from(SHARES),
+    flips=st.sets(st.integers(0, MEMBERS - 1), max_size=6),
+    reach=rationals(Fraction(1, 100), Fraction(3, 4)),
+)
+@claim.example(shared=Fraction(1, 2), flips=set(), reach=Fraction(1, 100))
+@claim.mutant("nine tenths of the bound", {"kill_bound": "Fraction(9, 10) * kill_bound"})
+@claim.mutant("γ is ignored", {"kill_bound(gamma": "kill_bound(0"})
+@claim.budget(cases=24)
+def a_query_kills_few(shared: Fraction, flips: set[int], reach: Fraction) -> Relation:
+    """The query is the bent function with some signs flipped. τ starts just below its shift."""
+    family, gamma, beta = mixed_parities(shared)
+    table = np.array([-sign if x in flips else sign for x, sign in enumerate(BENT)])
+    tau = shared + (1 - shared) * (Fraction(6, 25) + reach / 2)
+    return less_than(kills(family, table, tau), kill_bound(gamma, beta, tau))
 
 
 @claim.check
-@claim.mutant("five percent more queries", factor=Fraction(105, 100))
-def greedy_distinguisher_needs_the_stated_queries(
-    factor: Fraction = Fraction(1),
-) -> Iterator[Relation]:
+@claim.mutant("three percent more queries", {"query_bound": "Fraction(103, 100) * query_bound"})
+def greedy_distinguisher_needs_the_stated_queries() -> Iterator[Relation]:
     """Against 8 parities, always asking the ±1 query that kills most nearly meets the bound."""
     tables = sign_tables(8)
     laws = [FiniteLaw.planted(parity) for parity in hadamard(8)]
@@ -109,4 +142,4 @@ def greedy_distinguisher_needs_the_stated_queries(
         while len(survivors):
             killed = survivors[:, survivors.sum(axis=0).argmax()]
             survivors, queries = survivors[~killed], queries + 1
-        yield less_than(factor * query_bound(8, 0, 1, tau), queries)
+        yield less_than(query_bound(8, 0, 1, tau), queries)

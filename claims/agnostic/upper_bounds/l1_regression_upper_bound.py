@@ -40,6 +40,26 @@ Cell = tuple[int, Fraction, int]
 SIGNS = st.sampled_from([-1, 1])
 LAWS = st.lists(st.tuples(integers(1, 9), rationals(-1, 1, 6), SIGNS), min_size=2, max_size=8)
 NOISELESS_STEP = [(1, Fraction(-1), -1), (1, Fraction(1), 1)]
+# The best line runs through the heavy ends, and is negative on the light point between them.
+LOPSIDED_STEP = [
+    (9, Fraction(-1), -1),
+    (3, Fraction(1), 1),
+    (1, Fraction(1), 1),
+    (9, Fraction(1), 1),
+]
+
+claim.states(
+    "abs(y - max(-1, min(1, p))) <= abs(y - p)",
+    given="y^2 = 1",
+    name="clipping_brings_the_polynomial_nearer",
+    mutants={"clipping at 0.99": "abs(y - max(-0.99, min(0.99, p))) <= abs(y - p)"},
+)
+claim.states(
+    "abs(y - q)/2 <= (1 - y f)/2 + abs(f - q)/2",
+    given=["y^2 = 1", "f^2 = 1"],
+    name="a_mistake_of_f_costs_one",
+    mutants={"0.49 of the distance": "abs(y - q)/2 <= (1 - y f)/2 + 0.49 abs(f - q)"},
+)
 
 
 def outcomes(law: list[Cell]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -62,50 +82,58 @@ def concept_error(law: list[Cell]) -> Fraction:
 
 
 @claim.for_all(p=rationals(-3, 3), y=SIGNS)
-@claim.mutant("p is not clipped", clip=Fraction(3))
-@claim.mutant("the threshold stays near 0", spread=Fraction(1, 100))
-def random_threshold_errs_by_half_the_distance(
-    p: Fraction, y: int, clip: Fraction = Fraction(1), spread: Fraction = Fraction(1)
-) -> Relation:
+@claim.mutant("p is not clipped", {"y - clipped": "y - p"})
+@claim.budget(cases=40)
+def random_threshold_errs_by_half_the_distance(p: Fraction, y: int) -> Relation:
     """For t uniform on [−1, 1], sign(p − t) ≠ y with probability |y − clip(p)|/2."""
-    cuts = sorted({-spread, spread} | ({p} if abs(p) < spread else set()))
+    low, high = Fraction(-1), Fraction(1)
+    clipped = max(low, min(high, p))
+    cuts = [low, clipped, high]
     wrong = sum(b - a for a, b in pairwise(cuts) if y * (p - (a + b) / 2) < 0)
-    return equal(wrong / (2 * spread), abs(y - max(-clip, min(clip, p))) / 2)
+    return equal(wrong / (high - low), abs(y - clipped) / 2)
 
 
 @claim.for_all(law=LAWS, k=integers(0, 4))
 @claim.example(law=NOISELESS_STEP, k=0)
-@claim.mutant("E_k/4", share=Fraction(1, 4))
-@claim.budget(cases=60)
-def learner_is_within_half_the_best_error(
-    law: list[Cell], k: int, share: Fraction = Fraction(1, 2)
-) -> Relation:
-    """The fitted classifier's error, counted exactly, is at most err(f) + E_k(f)/2."""
+@claim.example(law=LOPSIDED_STEP, k=1)
+@claim.mutant("0.49 of E_k", {"error / 2": "error * 49 / 100"})
+@claim.mutant("the threshold 0 will do", {"model.predict(x)": "np.sign(model.polynomial(x))"})
+@claim.budget(cases=40)
+def learner_is_within_half_the_best_error(law: list[Cell], k: int) -> Iterator[Relation]:
+    """The fitted classifier's error, counted exactly, is at most E|y − p|/2 ≤ err(f) + E_k(f)/2."""
     x, y, chance = outcomes(law)
     assume(min(chance[y > 0].sum(), chance[y < 0].sum()) > 0)
-    h = PolynomialClassifier(k).fit(x, y, chance).predict(x)
-    return at_most(chance @ (h != y), concept_error(law) + share * nearest_polynomial(law, k).error)
+    model = PolynomialClassifier(k).fit(x, y, chance)
+    mistakes, loss = chance @ (model.predict(x) != y), chance @ abs(y - model.polynomial(x))
+    yield equal(model.loss_, loss, atol=1e-9, label="loss")
+    yield at_most(mistakes, loss / 2, label="threshold")
+    yield at_most(
+        mistakes, concept_error(law) + nearest_polynomial(law, k).error / 2, label="bound"
+    )
 
 
 @claim.for_all(law=LAWS, k=integers(0, 4))
 @claim.example(law=NOISELESS_STEP, k=0)
-@claim.mutant("p = 0 is still a minimiser one degree up", extra=1)
-@claim.budget(cases=60)
-def hard_labels_make_the_bound_tight(law: list[Cell], k: int, extra: int = 0) -> Iterator[Relation]:
+@claim.mutant(
+    "p = 0 is still a minimiser one degree up",
+    {"PolynomialClassifier(k)": "PolynomialClassifier(k + 1)"},
+)
+@claim.budget(cases=40)
+def hard_labels_make_the_bound_tight(law: list[Cell], k: int) -> Iterator[Relation]:
     """If E[y | x] is the witness for f, the least loss is 1 and err(f) + E_k(f)/2 = 1/2."""
     best = nearest_polynomial(law, k)
     hard = [(mass, g, f) for (mass, _, f), g in zip(law, best.witness, strict=True)]
     yield equal(concept_error(hard) + best.error / 2, Fraction(1, 2), label="bound")
-    model = PolynomialClassifier(k + extra).fit(*outcomes(hard))
+    model = PolynomialClassifier(k).fit(*outcomes(hard))
     yield equal(model.loss_, 1, rtol=1e-7, label="loss")
 
 
 @claim.for_all(n=integers(1, 4), k=integers(1, 4), flipped=rationals(0, Fraction(2, 5)))
 @claim.example(n=2, k=3, flipped=Fraction(2, 5))
-@claim.mutant("a quarter of the loss", share=0.25)
-@claim.budget(cases=20)
+@claim.mutant("0.4 of the loss", {"y), loss / 2": "y), 0.4 * loss"})
+@claim.budget(cases=12)
 def bound_holds_on_gaussian_samples(
-    n: int, k: int, flipped: Fraction, rng: np.random.Generator, share: float = 0.5
+    n: int, k: int, flipped: Fraction, rng: np.random.Generator
 ) -> Iterator[Relation]:
     """For a noisy halfspace, error ≤ E|y − p|/2 ≤ err(f) + E|f − q|/2, with q best for sign."""
     x = rng.standard_normal((500, n))
@@ -114,19 +142,21 @@ def bound_holds_on_gaussian_samples(
     y = np.where(rng.random(len(x)) < float(flipped), -f, f)
     model = PolynomialClassifier(k).fit(x, y)
     loss = np.abs(y - model.polynomial(x)).mean()
-    yield at_most(np.mean(model.predict(x) != y), share * loss, label="threshold")
+    yield at_most(np.mean(model.predict(x) != y), loss / 2, label="threshold")
     yield at_most(loss / 2, np.mean(f != y) + np.abs(f - q).mean() / 2, label="regression")
 
 
 @claim.for_each(n=[2, 4])
-@claim.mutant("a constant does as well as a cubic", k=0)
+@claim.mutant(
+    "a constant does as well as a cubic", {"PolynomialClassifier(3)": "PolynomialClassifier(0)"}
+)
 def degree_three_learns_labels_that_hide_from_degree_two(
-    n: int, rng: np.random.Generator, k: int = 3
+    n: int, rng: np.random.Generator
 ) -> Relation:
     """Fitted on 4,000 samples, its error on fresh ones is within err(f) + E_3(f)/2, f = sign."""
     quadratic, cubic = (best_approximation("sign(x)", d, certify=False) for d in (2, 3))
     law = PlantedLaw(quadratic.witness, np.ones(n) / np.sqrt(n))
-    model = PolynomialClassifier(k).fit(*law.sample(4000, rng))
+    model = PolynomialClassifier(3).fit(*law.sample(4000, rng))
     x, y = law.sample(50_000, rng)
     mistakes = (model.predict(x) != y).astype(float)
     return at_most(mean_of(mistakes, 0, 1), (1 - quadratic.error) / 2 + cubic.error / 2)

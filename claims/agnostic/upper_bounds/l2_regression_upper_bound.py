@@ -5,6 +5,7 @@ The projection p of y is at least as near to y as the projection q of a concept 
 error at most ‖y − p‖₁/2 ≤ ‖y − p‖₂/2.
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
@@ -39,6 +40,13 @@ POLYNOMIALS = st.dictionaries(st.sampled_from(INDICES), integers(-5, 5), min_siz
 Coefficients = dict[tuple[int, ...], int]
 SIGNS = st.sampled_from([-1, 1])
 
+claim.states(
+    "a <= b + T",
+    given=["a^2 <= b^2 + 2 c + T^2", "c^2 <= b^2 T^2", "b, T >= 0"],
+    name="cauchy_schwarz_gives_the_triangle_inequality",
+    mutants={"0.99 of the tail": "a <= b + 0.99 T"},
+)
+
 
 def values_at(p: fmpq_mpoly, points: np.ndarray) -> np.ndarray:
     terms = (
@@ -49,35 +57,33 @@ def values_at(p: fmpq_mpoly, points: np.ndarray) -> np.ndarray:
 
 @claim.for_all(labels=POLYNOMIALS, concept=POLYNOMIALS, k=integers(0, 3))
 @claim.example(labels={(2, 1): 2}, concept={(2, 1): 1}, k=2)
-@claim.mutant("half the tail", share=Fraction(1, 2))
-@claim.mutant("the squares add", cross=0)
-def projection_is_within_the_tail(
-    labels: Coefficients,
-    concept: Coefficients,
-    k: int,
-    share: Fraction = Fraction(1),
-    cross: int = 2,
-) -> Relation:
+@claim.mutant("0.99 of the squared tail", {"tail2 = ": "tail2 = Fraction(99, 100) *"})
+@claim.mutant("the squares add", {"4 * b2 * tail2": "0"})
+@claim.budget(cases=60)
+def projection_is_within_the_tail(labels: Coefficients, concept: Coefficients, k: int) -> Relation:
     """With a = ‖y − p‖₂ and b = ‖y − f‖₂, a ≤ b + T in the form a² − b² − T² ≤ 2bT, squared."""
     y, f = from_hermite(labels), from_hermite(concept)
     p = sum(hermite_parts(y)[: k + 1])
     a2, b2 = (Fraction(str(expectation((y - other) ** 2))) for other in (p, f))
-    tail2 = share**2 * Fraction(str(sum(hermite_weights(f)[k + 1 :])))
+    tail2 = Fraction(str(sum(hermite_weights(f)[k + 1 :])))
     excess = a2 - b2 - tail2
-    return at_most(excess * abs(excess), cross**2 * b2 * tail2)
+    return at_most(excess * abs(excess), 4 * b2 * tail2)
 
 
 @claim.for_all(labels=POLYNOMIALS, k=integers(0, 3))
 @claim.example(labels={(2, 0): 1}, k=1)
-@claim.mutant("L1 regression finds it too", loss="l1")
+@claim.mutant("L1 regression finds it too", {'"l2"': '"l1"'})
+@claim.mutant("its loss is the root", {"model.loss_": "model.loss_**0.5"})
 @claim.budget(cases=60)
-def estimator_finds_the_projection(labels: Coefficients, k: int, loss: str = "l2") -> Relation:
+def estimator_finds_the_projection(labels: Coefficients, k: int) -> Iterator[Relation]:
     """On a Gauss-Hermite grid, where these means are exact, the fit is the truncated expansion."""
     nodes, masses = hermegauss(5)
     x, weight = np.array(list(product(nodes, repeat=2))), np.outer(masses, masses).ravel()
     y = from_hermite(labels)
-    model = PolynomialRegressor(k, loss).fit(x, values_at(y, x), weight)
-    return equal(model.predict(x), values_at(sum(hermite_parts(y)[: k + 1]), x), atol=1e-9)
+    model = PolynomialRegressor(k, "l2").fit(x, values_at(y, x), weight)
+    projection, tail2 = sum(hermite_parts(y)[: k + 1]), float(sum(hermite_weights(y)[k + 1 :]))
+    yield equal(model.predict(x), values_at(projection, x), atol=1e-9, label="projection")
+    yield equal(model.loss_, tail2, atol=1e-9, label="squared loss")
 
 
 @claim.for_all(
@@ -86,15 +92,13 @@ def estimator_finds_the_projection(labels: Coefficients, k: int, loss: str = "l2
     k=integers(0, 3),
 )
 @claim.example(rows=[(-1, -1), (1, 1)], cut=0, k=0)
-@claim.mutant("0.49 of the tail", share=0.49)
+@claim.mutant("0.49 of the tail", {"tail / 2": "0.49 * tail"})
 @claim.budget(cases=60)
-def best_threshold_classifies(
-    rows: list[tuple[int, int]], cut: int, k: int, share: float = 0.5
-) -> Relation:
+def best_threshold_classifies(rows: list[tuple[int, int]], cut: int, k: int) -> Relation:
     """On any sample (x, y), with f a step at `cut`, the error is at most √err(f) + T/2."""
     points, y = np.array(rows).T
     x, f = points[:, None], np.where(points >= cut, 1, -1)
     p = PolynomialRegressor(k, "l2").fit(x, y).predict(x)
     error = np.mean(np.where(p > best_threshold(p, y), 1, -1) != y)
     tail = np.sqrt(PolynomialRegressor(k, "l2").fit(x, f).loss_)
-    return at_most(error, np.sqrt(np.mean(f != y)) + share * tail)
+    return at_most(error, np.sqrt(np.mean(f != y)) + tail / 2)
