@@ -1,14 +1,20 @@
-"""A bug in the library must turn `harness verify` red on a headline claim."""
+"""A bug in the library must turn `harness verify` red on the claim that rests on it."""
 
 import shutil
 from pathlib import Path
 
 import pytest
 
+from harness.runner.sources import bundled_sources
+from tools.planting.bugs import Bug
+from tools.planting.trials import first_red
+
 ROOT = Path(__file__).parents[1]
 RECURRENCE = "gaussian/hermite.py", "x * current - sqrt(k) * previous"
 WITNESS = "gaussian/approximation/solver/solution.py", "step_function(self.edges, self.values)"
 DRAW = "llp/paper/rounding.py", "rng.standard_normal(len(factor)) @ factor"
+ACCURACY = "sq/reductions.py", "return self.eta / 4", "return self.eta / 2"
+THRESHOLD = "regression/estimators.py", "= best_threshold("
 
 BUGS = [
     (*RECURRENCE, "x * current - k * previous", "moment-matching"),
@@ -20,20 +26,44 @@ BUGS = [
     (*DRAW, "rng.random(len(factor)) @ factor", "llp-two-fifths"),
     ("llp/paper/rounding.py", "else -halfspace", "else halfspace", "llp-two-fifths"),
     ("llp/paper/rounding.py", "math.ceil(bags.", "math.floor(bags.", "llp-two-fifths"),
+    ("sq/dimension.py", "(beta - gamma) / (tolerance**2 - gamma)", "beta / tolerance**2", "sq-query-bound"),
+    ("sq/dimension.py", "/ kill_bound(gamma, beta", "/ kill_bound(0, beta", "sq-query-bound"),
+    (*ACCURACY, "boolean-sq-lower-bound"),
+    (*ACCURACY, "csq-lower-bound"),
+    (*ACCURACY, "real-sq-lower-bound"),
+    ("sq/reductions.py", "margin = self.eta**2 / 4", "margin = self.eta**2 / 2", "real-sq-lower-bound"),
+    ("sq/oracles.py", "_moments(bounded, 2)", "_moments(bounded, 2 / 4)", "sq-oracles"),
+    ("gaussian/approximation/certificate.py", "correlation + slack", "correlation - slack", "moment-matching"),
+    (*THRESHOLD, "= 0 * best_threshold(", "l1-regression-upper-bound"),
+    ("regression/least_squares.py", "(y - A @ coef) ** 2", "abs(y - A @ coef)", "l2-regression-upper-bound"),
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("file", "right", "wrong", "id"), BUGS, ids=[bug[2] for bug in BUGS])
-def test_a_planted_bug_is_refuted(project, file, right, wrong, id):
-    copy = project.folder / "copy"
-    for folder in ("harness", "claims"):
-        shutil.copytree(ROOT / folder, copy / folder)
-    path = copy / "harness" / file
+def planted(file, right, wrong):
+    path = ROOT / "harness" / file
     source = path.read_text("utf-8")
     assert source.count(right) == 1
-    path.write_text(source.replace(right, wrong), "utf-8")
+    return Bug(path, 0, right, wrong, source.replace(right, wrong))
+
+
+@pytest.mark.parametrize(("file", "right", "wrong", "id"), BUGS, ids=[bug[2] for bug in BUGS])
+def test_a_planted_bug_is_refuted(file, right, wrong, id):
+    red = first_red(planted(file, right, wrong), bundled_sources()[id])
+    # Redrawing raises when it gives up. Any other error would mean that the trial itself is broken.
+    assert red.startswith(("fail", "error") if "rounding" in file else "fail")
+
+
+def test_a_harmless_change_is_not_refuted():
+    bug = planted(*ACCURACY[:2], "return 0.25 * self.eta")
+    assert first_red(bug, bundled_sources()["boolean-sq-lower-bound"]) is None
+
+
+def test_the_command_goes_red(project):
+    *change, id = BUGS[0]
+    bug, copy = planted(*change), project.folder / "copy"
+    for folder in ("harness", "claims"):
+        shutil.copytree(ROOT / folder, copy / folder)
+    (copy / bug.path.relative_to(ROOT)).write_text(bug.source, "utf-8")
 
     status, output = project.run("verify", id, "--profile", "quick", PYTHONPATH=str(copy))
-    assert status == 1
-    # Redrawing raises when it gives up. Any other error would mean that the trial itself is broken.
-    assert project.results()[id]["verdict"] == "fail" or "roundings satisfied" in output, output
+    assert (status, project.results()[id]["verdict"]) == (1, "fail"), output

@@ -5,8 +5,9 @@ from collections import Counter
 
 import click
 
+from harness.results import grouped
 from harness.runner.sources import bundled_sources
-from tools.planting.bugs import ROOT, bugs_in, modules
+from tools.planting.bugs import ROOT, Bug, bugs_in, modules
 from tools.planting.trials import Reach, first_red, reaches
 
 
@@ -29,7 +30,7 @@ def main(seed: int, count: int, within: tuple[str, ...], claims: tuple[str, ...]
 
     verdicts: Counter[str] = Counter()
     for bug in random.Random(seed).sample(frame, min(count, len(frame))):
-        red = first_red(bug, _in_order([r for r in checks if (str(bug.path), bug.line) in r.lines]))
+        red = _trial(bug, checks)
         verdicts[red.partition(":")[0] if red else "survived"] += 1
         click.echo(f"{bug}\n    {red or 'SURVIVED'}")
     total = verdicts.total()
@@ -41,10 +42,14 @@ def _has_any(path: str, texts: tuple[str, ...]) -> bool:
     return not texts or any(text in path for text in texts)
 
 
-def _in_order(checks: list[Reach]) -> list[Reach]:
-    """Claim by claim, the cheapest first."""
-    cheapest = {r.source: r.seconds for r in sorted(checks, key=lambda r: -r.seconds)}
-    return sorted(checks, key=lambda r: (cheapest[r.source], r.source.name, r.seconds))
+def _trial(bug: Bug, checks: list[Reach]) -> str | None:
+    """Runs the checks that reach the bug, claim by claim and the cheapest first, until one is red."""
+    reaching = [check for check in checks if (str(bug.path), bug.line) in check.lines]
+    by_claim = grouped(sorted(reaching, key=lambda r: r.seconds), lambda r: r.source)
+    for source, group in by_claim.items():
+        if red := first_red(bug, source, [reach.check for reach in group]):
+            return f"{red} in {source.path.stem}"
+    return None
 
 
 if __name__ == "__main__":

@@ -12,15 +12,17 @@ MATHEMATICS = ("gaussian", "lad", "llp", "regression", "sq")
 # Patterns under harness/. Their own tests cover these modules; no theorem speaks of them.
 LEFT_OUT = {
     "a search, whose result is checked afterwards": r"""
-        lad/(?!certificate) | gaussian/approximation/solver/ | llp/fitting/
+        lad/(?!certificate) | gaussian/approximation/solver/ | llp/(fitting/|estimator)
         | llp/paper/(low_rank|polish|starts)""",
     "numerics that adapt to a precision, or that choose coordinates": r"""
         gaussian/approximation/(model/|local_series) | gaussian/expansion/quadrature
         | sq/rationals | llp/frame | regression/(features|variables)""",
+    "the making of examples, where other examples would serve as well": r"llp/instances",
     "the reading of input": r".*/(arguments|callables|expressions|inputs|rows)\.py",
 }
 # A formula that has one of these names, or a number this small, sets an effort or a precision.
-_TUNING = re.compile(r"_?[A-Z][A-Z_]{2,}|.*(bits|digits|budget|prec|precision)")
+_EFFORT = re.compile(r".*(bits|digits|budget|prec|precision)")
+_TUNING = re.compile(rf"_?[A-Z][A-Z_]{{2,}}|{_EFFORT.pattern}")
 _SMALL = 1e-3
 _VALIDATOR = re.compile(r"_?check_.*|whole_number|finite_array")
 
@@ -87,8 +89,10 @@ def _sites(node: ast.AST, in_body: bool = False) -> Iterator[ast.expr | ast.AugA
 
 
 def _is_guard(node: ast.AST) -> bool:
+    """A refusal of bad input, or a decision to work harder."""
     if isinstance(node, ast.If):
-        return isinstance(node.body[-1], ast.Raise) and not node.orelse
+        is_effort = any(_EFFORT.fullmatch(_name(part)) for part in ast.walk(node.test))
+        return (is_effort or isinstance(node.body[-1], ast.Raise)) and not node.orelse
     if isinstance(node, ast.Call):
         return bool(_VALIDATOR.fullmatch(_name(node.func)) or _TUNING.fullmatch(_name(node.func)))
     return isinstance(node, ast.Raise | ast.Assert | ast.JoinedStr)

@@ -1,7 +1,7 @@
 """Runs bundled checks in forked processes: to see which lines they reach, and with a bug in place.
 
-The calling process must not import the mathematics, so that each fork imports a copy of its own.
-Nothing is written to disk. Checks run under the quick profile and without their mutants.
+A bug goes into the fork's own copy of the mathematics, and nothing is written to disk.
+Checks run under the quick profile and without their mutants.
 """
 
 import resource
@@ -14,17 +14,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from importlib import import_module
 from importlib.machinery import SourceFileLoader
-from itertools import groupby
 from types import FrameType
 from typing import Any
 
+import harness
 from harness.checks.verdicts import run_check
 from harness.processes import ChildDied, Send, run_in_fork
 from harness.profiles import SCALES
 from harness.results import CheckResult, Verdict
 from harness.runner.loading import load
 from harness.runner.sources import Source
-from tools.planting.bugs import Bug
+from tools.planting.bugs import MATHEMATICS, Bug
 
 MOST_CPU_SECONDS = 40  # for one check, which without a bug takes about one
 MOST_BYTES = 8 * 2**30
@@ -70,15 +70,14 @@ def reaches(source: Source, paths: Collection[str]) -> list[Reach]:
     return [reach for reach, _ in found]
 
 
-def first_red(bug: Bug, checks: list[Reach]) -> str | None:
-    """The first verdict other than pass, and whose it is. Checks of one claim share a process."""
-    for source, group in groupby(checks, lambda reach: reach.source):
-        try:
-            run_in_fork(partial(_trial, bug, source, [r.check for r in group]), on_interim=_stop)
-        except _Caught as caught:
-            return f"{caught} in {source.path.stem}"
-        except ChildDied:
-            return f"error: a crash or no end in {source.path.stem}"
+def first_red(bug: Bug, source: Source, checks: list[str] | None = None) -> str | None:
+    """The first verdict other than pass among these checks, or all, and the name of its check."""
+    try:
+        run_in_fork(partial(_trial, bug, source, checks), on_interim=_stop)
+    except _Caught as caught:
+        return str(caught)
+    except ChildDied:
+        return "error: a crash, or no end"
     return None
 
 
@@ -86,7 +85,7 @@ def _stop(verdict: str) -> None:
     raise _Caught(verdict)
 
 
-def _trial(bug: Bug, source: Source, names: list[str], send: Send) -> None:
+def _trial(bug: Bug, source: Source, names: list[str] | None, send: Send) -> None:
     resource.setrlimit(resource.RLIMIT_AS, (MOST_BYTES, MOST_BYTES))
     signal.setitimer(signal.ITIMER_PROF, MOST_CPU_SECONDS)
     _plant(bug)
@@ -97,13 +96,18 @@ def _trial(bug: Bug, source: Source, names: list[str], send: Send) -> None:
         if result.verdict is not Verdict.PASS:
             send(f"{result.verdict}: {result.name}")
 
-    for name in names:
+    for name in names or _checks(source):
         signal.setitimer(signal.ITIMER_PROF, MOST_CPU_SECONDS)
         tell(_run(source, name, tell))  # a violation is told before it is shrunk
     return None
 
 
 def _plant(bug: Bug) -> None:
+    for part in (*MATHEMATICS, "strategies"):
+        vars(harness).pop(part, None)
+        for name in [name for name in sys.modules if name.split(".")[:2] == ["harness", part]]:
+            del sys.modules[name]
+    load.cache_clear()
     get_code = SourceFileLoader.get_code
 
     def with_bug(loader: SourceFileLoader, name: str) -> Any:
