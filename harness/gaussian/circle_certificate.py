@@ -1,10 +1,11 @@
 """Proved bounds on the best L1 error on the circle, from any polynomial and any witness."""
 
-import math
+from bisect import bisect_right
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
-from flint import acb, acb_poly, arb, ctx, fmpq_poly
+from flint import acb, acb_poly, arb, ctx, fmpq, fmpq_poly
 
 from harness.formulas.roots import real_roots
 from harness.gaussian.approximation.discretized.bracket import Bracket
@@ -37,7 +38,7 @@ def circle_distance(f: ArcFunction, p: TrigPolynomial) -> arb:
     cuts.append(cuts[0] + 1)
     spectrum = [acb(a, -b) for a, b in zip(map(ball, p.cosines), map(ball, p.sines), strict=True)]
     primitive = acb_poly([0, *(c / n for n, c in enumerate(spectrum) if n)])
-    waves = [primitive(_phase(cut)).imag / (2 * arb.pi()) for cut in cuts]
+    waves = [primitive(acb(2 * ball(cut)).exp_pi_i()).imag / (2 * arb.pi()) for cut in cuts]
     total = sum(
         abs((ball(f.at_turn(a)) - spectrum[0].real) * ball(b - a) - (end - start))
         for (a, b), (start, end) in zip(pairwise(cuts), pairwise(waves), strict=True)
@@ -49,26 +50,36 @@ def circle_distance(f: ArcFunction, p: TrigPolynomial) -> arb:
 
 def _lower_bound(f: ArcFunction, g: ArcFunction, degree: int) -> arb:
     """‖f − p‖₁ ≥ E[fg] − ‖p‖₁·Σ_{|n| ≤ d}|ĝ(n)|, and the best p has ‖p‖₁ ≤ 2‖f‖₁."""
-    norm, low = _mean_product(ArcFunction(f.edges, map(abs, f.values))), abs(_mean_product(g))
-    jumps = [ball(b) - ball(a) for a, b in pairwise([g.values[-1], *g.values])]
-    phases = [_phase(edge) for edge in g.edges]
+    own, other = _Arcs.of(f), _Arcs.of(g)
+    norm, low = _Arcs(own.edges, [*map(abs, own.values)]).mean(), arb(abs(other.mean()))
+    jumps = [arb(b - a) for a, b in pairwise([other.values[-1], *other.values])]
+    phases = [acb(2 * edge).exp_pi_i() for edge in other.edges]
     for n in range(1, degree + 1):
         jumps = [jump * phase for jump, phase in zip(jumps, phases, strict=True)]
         low += abs(sum(jumps)) / (n * arb.pi())
-    return _mean_product(f, g) - 2 * norm * low
+    return own.times(other).mean() - 2 * norm * low
 
 
-def _mean_product(*functions: ArcFunction) -> arb:
-    cuts = sorted({edge for f in functions for edge in f.edges})
-    ends = [*map(ball, cuts), ball(cuts[0]) + 1]
-    return sum(
-        math.prod(ball(f.at_turn(cut)) for f in functions) * (b - a)
-        for cut, (a, b) in zip(cuts, pairwise(ends), strict=True)
-    )
+class _Arcs(NamedTuple):
+    """An `ArcFunction` in FLINT's rationals, which compare much faster than Python's."""
 
+    edges: list[fmpq]
+    values: list[fmpq]
 
-def _phase(turn: Number) -> acb:
-    return acb(2 * ball(turn)).exp_pi_i()
+    @classmethod
+    def of(cls, f: ArcFunction) -> "_Arcs":
+        return cls(*([fmpq(*x.as_integer_ratio()) for x in part] for part in (f.edges, f.values)))
+
+    def at(self, turn: fmpq) -> fmpq:
+        return self.values[bisect_right(self.edges, turn) - 1]
+
+    def times(self, other: "_Arcs") -> "_Arcs":
+        cuts = sorted(self.edges + other.edges)
+        return _Arcs(cuts, [self.at(cut) * other.at(cut) for cut in cuts])
+
+    def mean(self) -> fmpq:
+        arcs = pairwise([*self.edges, self.edges[0] + 1])
+        return sum(value * (b - a) for value, (a, b) in zip(self.values, arcs, strict=True))
 
 
 def _roots(p: TrigPolynomial, value: Number) -> list[arb]:

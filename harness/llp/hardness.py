@@ -15,9 +15,9 @@ from harness.llp.halfspace import Halfspace
 MAX_ENUMERATED = 10**6
 
 
-def block_outcomes(k: int, all_ones: bool = True) -> np.ndarray:
+def block_outcomes(k: int) -> np.ndarray:
     """The equally likely values of one block, indexed by outcome, point and position."""
-    patterns = np.vstack([np.eye(k, dtype=int), np.ones((int(all_ones), k), dtype=int)])
+    patterns = np.vstack([np.eye(k, dtype=int), np.ones(k, dtype=int)])
     owned = np.stack([patterns, 0 * patterns], axis=1)
     return np.concatenate([owned, owned[:, ::-1]])
 
@@ -32,9 +32,9 @@ def _from_blocks(blocks: np.ndarray) -> Bags:
     return split_bags(blocks.transpose(0, 2, 1, 3).reshape(2 * len(blocks), -1))
 
 
-def dictatorship_bags(k: int, n_labels: int, all_ones: bool = True) -> Bags:
+def dictatorship_bags(k: int, n_labels: int) -> Bags:
     """All (2k + 2)^M bags of T(k, M). Label i and position v have coordinate ik + v."""
-    outcomes = block_outcomes(k, all_ones)
+    outcomes = block_outcomes(k)
     if (m := len(outcomes) ** n_labels) > MAX_ENUMERATED:
         raise ValueError(f"T({k}, {n_labels}) has {m} bags: use sampled_dictatorship_bags.")
     return _from_blocks(outcomes[np.indices([len(outcomes)] * n_labels).reshape(n_labels, m).T])

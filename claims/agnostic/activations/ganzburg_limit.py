@@ -9,15 +9,15 @@ the tail of the transform. In L1 it is J·K_r/σ^r, with Favard's constants K_1 
 """
 
 import math
-from collections.abc import Iterator
 from fractions import Fraction
+from itertools import accumulate
 
 from flint import arb
 
 from harness import Claim, Relation, at_most, integers
 from harness.gaussian import best_approximation
 from harness.gaussian.balls import ball_density, ball_sqrt
-from harness.gaussian.expansion.activations import relu_l2_error, sign_l2_error
+from harness.gaussian.expansion.activations import relu_weights, sign_weights
 
 claim = Claim(
     "ganzburg-limit",
@@ -34,9 +34,9 @@ claim = Claim(
 JUMP_AND_ORDER = {"sign": (2, 1), "relu": (1, 2)}
 
 
-def predicted_error(f: str, q: int, d: int, stretch: Fraction | int = 1) -> arb:
-    """φ(0)^{1/q}·A_σ, with σ² = 2d/q multiplied by `stretch`."""
-    (jump, r), sigma = JUMP_AND_ORDER[f], ball_sqrt(stretch * Fraction(2 * d, q))
+def predicted_error(f: str, q: int, sigma: arb) -> arb:
+    """φ(0)^{1/q}·A_σ."""
+    jump, r = JUMP_AND_ORDER[f]
     if q == 1:
         favard = {1: arb.pi() / 2, 2: arb.pi() ** 2 / 8}[r]
         return ball_density(0) * jump * favard / sigma**r
@@ -44,28 +44,30 @@ def predicted_error(f: str, q: int, d: int, stretch: Fraction | int = 1) -> arb:
 
 
 @claim.for_each(f=["sign", "relu"], d=[1, 2, 9, 10, 40, 41])
-@claim.mutant("σ = √d", stretch=Fraction(1, 2))
-@claim.mutant("σ = 2√d", stretch=2)
-def l1_error_approaches_favards(f: str, d: int, stretch: Fraction | int = 1) -> Relation:
-    """The certified L1 optimum is within 2/d of the prediction, relatively."""
-    ratio = best_approximation(f"{f}(x)", d).enclosure / predicted_error(f, 1, d, stretch)
+@claim.mutant("σ² two percent smaller", {"2 * d": "1.96 * d"})
+@claim.mutant("σ = 2√d", {"2 * d": "4 * d"})
+def l1_error_approaches_favards(f: str, d: int) -> Relation:
+    """At six degrees up to 41, the certified L1 optimum is within 2/d of the prediction."""
+    ratio = best_approximation(f"{f}(x)", d).enclosure / predicted_error(f, 1, ball_sqrt(2 * d))
     return at_most(d * abs(ratio - 1), 2)
 
 
-@claim.for_all(d=integers(1, 2000))
-@claim.example(d=2000)
-@claim.mutant("σ² one percent larger", stretch=Fraction(101, 100))
-def l2_error_approaches_the_fourier_tail(d: int, stretch: Fraction | int = 1) -> Iterator[Relation]:
-    """The tail of the Hermite weights is within 2/d of the prediction, relatively."""
-    for f, error in (("sign", sign_l2_error(d)), ("relu", relu_l2_error(d))):
-        yield at_most(d * abs(error / predicted_error(f, 2, d, stretch) - 1), 2, label=f)
+@claim.for_each({"f": "sign", "rate": Fraction(1, 4)}, {"f": "relu", "rate": Fraction("0.54")})
+@claim.mutant("σ² a thousandth larger", {"ball_sqrt(d)": "ball_sqrt(1.001 * d)"})
+@claim.mutant("a rate ten percent smaller", {"rate": "0.9 * rate"})
+def l2_error_approaches_the_fourier_tail(f: str, rate: Fraction) -> Relation:
+    """At every d up to 2,000 the L2 error is within rate/d of the prediction, relatively."""
+    norm, weights = (1, sign_weights) if f == "sign" else (1 / 2, relu_weights)
+    errors = [(norm - kept).sqrt() for kept in accumulate(weights(2000))]
+    ratios = {d: errors[d] / predicted_error(f, 2, ball_sqrt(d)) for d in range(1, 2001)}
+    return at_most([d * abs(ratio - 1) for d, ratio in ratios.items()], rate)
 
 
 @claim.for_all(m=integers(4, 100))
-@claim.mutant("d + 1 for d + 2", shift=1)
+@claim.mutant("d + 1.9 for d + 2", {"d + 2": "d + 1.9"})
 @claim.budget(cases=20)
-def shifted_degree_predicts_sign_to_three_digits(m: int, shift: int = 2) -> Relation:
-    """For odd d ≥ 9, √(d+2) times the L1 error of sign is within 0.1% of the limit √π/2."""
+def shifted_degree_predicts_sign_to_three_digits(m: int) -> Relation:
+    """For odd d from 9 to 201, √(d+2) times the L1 error of sign is within 0.1% of √π/2."""
     d = 2 * m + 1
-    scaled = math.sqrt(d + shift) * best_approximation("sign(x)", d, certify=False).error
+    scaled = math.sqrt(d + 2) * best_approximation("sign(x)", d, certify=False).error
     return at_most(abs(scaled / (math.sqrt(math.pi) / 2) - 1), 0.001)

@@ -20,9 +20,18 @@ claim = Claim(
     unchecked="Laws with infinitely many values, which follow by taking limits.",
 )
 
+# Here m_j = E|r|^j.
+claim.states(
+    "m_2^3 <= m_1^2 m_4",
+    given=["m_1, m_2, m_3, m_4 > 0", "m_2^2 <= m_1 m_3", "m_3^2 <= m_2 m_4"],
+    name="the_two_steps_combine",
+    mutants={"one percent tighter": "m_2^3 <= 0.99 m_1^2 m_4"},
+)
+
 Law = list[tuple[Fraction, int]]  # values with their weights
 laws = st.lists(st.tuples(rationals(-5, 5), st.integers(1, 100)), min_size=1, max_size=8)
 INDICATOR = [(Fraction(1), 1), (Fraction(0), 15)]
+THETA = Fraction(1, 3)  # the exponent on the L1 norm
 
 
 def moment(law: Law, power: int) -> Fraction:
@@ -31,21 +40,21 @@ def moment(law: Law, power: int) -> Fraction:
 
 @claim.for_all(law=laws)
 @claim.example(law=INDICATOR)
-@claim.mutant("exponents swapped", theta=Fraction(2, 3))
-@claim.mutant("exponent 0.34 on the L1 norm", theta=Fraction(34, 100))
-def l2_norm_is_below_the_geometric_mean(law: Law, theta: Fraction = Fraction(1, 3)) -> Relation:
-    """‖r‖₂ ≤ ‖r‖₁^θ·‖r‖₄^(1−θ) at θ = a/b = 1/3, raised to the power 4b to stay rational."""
-    a, b = theta.as_integer_ratio()
+@claim.mutant("exponents swapped", {"THETA": "(1 - THETA)"})
+@claim.mutant("0.34 for 1/3", {"THETA": "Fraction(34, 100)"})
+def l2_norm_is_below_the_geometric_mean(law: Law) -> Relation:
+    """‖r‖₂ ≤ ‖r‖₁^θ·‖r‖₄^(1−θ) at θ = a/b, raised to the power 4b to stay rational."""
+    a, b = THETA.as_integer_ratio()
     return at_most(moment(law, 2) ** (2 * b), moment(law, 1) ** (4 * a) * moment(law, 4) ** (b - a))
 
 
 @claim.check(u=reals(0, 10), v=reals(0, 10), w=reals(0, 1))
-@claim.mutant("the fourth moment in place of the third", top=4)
+@claim.mutant("the fourth moment in place of the third", {"m[3]": "m[4]"})
 def both_steps_lose_a_square(
-    u: sympy.Symbol, v: sympy.Symbol, w: sympy.Symbol, top: int = 3
+    u: sympy.Symbol, v: sympy.Symbol, w: sympy.Symbol
 ) -> Iterator[Relation]:
     """If |r| takes the values u and v, each Cauchy-Schwarz step loses a multiple of (u − v)²."""
     m = [w * u**power + (1 - w) * v**power for power in range(5)]
     spread = w * (1 - w) * (u - v) ** 2
-    yield equal(m[1] * m[top] - m[2] ** 2, u * v * spread, label="first step")
-    yield equal(m[2] * m[4] - m[top] ** 2, (u * v) ** 2 * spread, label="second step")
+    yield equal(m[1] * m[3] - m[2] ** 2, u * v * spread, label="first step")
+    yield equal(m[2] * m[4] - m[3] ** 2, (u * v) ** 2 * spread, label="second step")

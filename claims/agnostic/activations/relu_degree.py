@@ -6,6 +6,7 @@ on an interval of that length, whose L^q norm is d^{−(q+1)/2q}.
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import accumulate
 
 import numpy as np
 from flint import arb
@@ -13,8 +14,7 @@ from flint import arb
 from harness import Claim, Relation, at_least, at_most, equal, integers, reals
 from harness.gaussian import best_approximation
 from harness.gaussian.approximation.discretized.lq_distance import lq_distance
-from harness.gaussian.balls import ball
-from harness.gaussian.expansion.activations import relu_l2_error
+from harness.gaussian.expansion.activations import relu_l2_error, relu_weights
 
 claim = Claim(
     "relu-degree",
@@ -27,47 +27,48 @@ claim = Claim(
     those norms the error is that of a grid, up to degree 40.""",
 )
 
+LOW, LOW_IN_L1, HIGH = Fraction("0.2"), Fraction("0.23"), Fraction("0.32")
+
 
 @claim.for_each(d=[2, 3, 4, 5, 10, 21, 50])
-@claim.mutant("the L2 rate holds in L1", power=Fraction(3, 4))
-@claim.mutant("0.24 for 0.23", low=Fraction(24, 100))
-def l1_error_falls_like_one_over_d(
-    d: int, power: Fraction | int = 1, low: Fraction = Fraction(23, 100)
-) -> Iterator[Relation]:
-    """Both bounds hold at q = 1 for the certified optimum."""
-    scaled = best_approximation("relu(x)", d).enclosure * arb(d + 1) ** ball(power)
-    yield at_least(scaled, low, label="lower bound")
-    yield at_most(scaled, Fraction(32, 100), label="upper bound")
+@claim.mutant("0.24 for 0.23", {"LOW_IN_L1": "0.24"})
+@claim.mutant("0.31 for 0.32", {"HIGH": "0.31"})
+def l1_error_falls_like_one_over_d(d: int) -> Iterator[Relation]:
+    """At seven degrees up to 50, both bounds hold at q = 1 for the certified optimum."""
+    scaled = (d + 1) * best_approximation("relu(x)", d).enclosure
+    yield at_least(scaled, LOW_IN_L1, label="lower bound")
+    yield at_most(scaled, HIGH, label="upper bound")
 
 
-@claim.for_all(d=integers(2, 2000))
-@claim.example(d=3)
-@claim.example(d=2000)
-@claim.mutant("the L1 rate holds in L2", power=1)
-@claim.mutant("degree 1 too", over={"d": integers(1, 2000)}, at={"d": 1})
-def l2_error_falls_like_the_three_quarters_power(
-    d: int, power: Fraction | int = Fraction(3, 4)
-) -> Iterator[Relation]:
-    """Both bounds hold at q = 2 for the tail of the Hermite weights."""
-    scaled = relu_l2_error(d) * arb(d + 1) ** ball(power)
-    yield at_least(scaled, Fraction(2, 10), label="lower bound")
-    yield at_most(scaled, Fraction(32, 100), label="upper bound")
+@claim.check
+@claim.mutant("0.21 for 0.2", {"LOW": "0.21"})
+@claim.mutant("degree 1 too", {"range(2,": "range(1,"})
+def l2_error_falls_like_the_three_quarters_power() -> Iterator[Relation]:
+    """At every degree from 2 to 2,000, both bounds hold for the tail of the Hermite weights."""
+    errors = [(1 / 2 - kept).sqrt() for kept in accumulate(relu_weights(2000))]
+    scaled = [arb(d + 1).root(4) ** 3 * errors[d] for d in range(2, 2001)]
+    yield at_least(scaled, LOW, label="lower bound")
+    yield at_most(scaled, HIGH, label="upper bound")
 
 
 @claim.for_all(d=integers(2, 40), q=reals(1.05, 2))
-@claim.mutant("the exponent 1/q", inverse=True, at={"d": 40, "q": 2.0})
+@claim.mutant("the exponent 1/q", {"(q + 1) / (2 * q)": "1 / q"}, at={"d": 40, "q": 2.0})
 @claim.budget(cases=40)
-def other_norms_interpolate(d: int, q: float, inverse: bool = False) -> Iterator[Relation]:
-    """Both bounds hold for q between 1 and 2."""
+def other_norms_interpolate(d: int, q: float) -> Iterator[Relation]:
+    """Up to degree 40, both bounds hold for q between 1 and 2."""
     lower, upper = lq_distance(lambda x: np.maximum(x, 0), d, q)
-    scale = (d + 1) ** (1 / q if inverse else (q + 1) / (2 * q))
-    yield at_least(scale * lower, 0.2, label="lower bound")
-    yield at_most(scale * upper, 0.32, label="upper bound")
+    scale = (d + 1) ** ((q + 1) / (2 * q))
+    yield at_least(scale * lower, LOW, label="lower bound")
+    yield at_most(scale * upper, HIGH, label="upper bound")
+    yield equal(lower, upper, rtol=0.01, label="the grid's two bounds")
 
 
 @claim.for_each(d=[0, 1, 2, 5, 20])
-@claim.mutant("the tail starts at degree d", extra=1)
-def weights_have_their_closed_form(d: int, extra: int = 0) -> Relation:
-    """The closed form of the L2 error agrees with the general solver."""
-    best = best_approximation("relu(x)", d + extra, norm=2)
-    return equal(best.enclosure, relu_l2_error(d), atol=1e-14)
+@claim.mutant("the tail starts one degree later", {"(d)": "(d + 1)"})
+def three_routes_give_the_l2_error(d: int) -> Iterator[Relation]:
+    """At five degrees up to 20, the closed form agrees with the general solver and with the grid."""
+    error = relu_l2_error(d)
+    yield equal(
+        best_approximation("relu(x)", d, norm=2).enclosure, error, atol=1e-14, label="solver"
+    )
+    yield equal(lq_distance(lambda x: np.maximum(x, 0), d, 2)[1], error, rtol=0.02, label="grid")

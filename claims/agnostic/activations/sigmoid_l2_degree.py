@@ -9,9 +9,8 @@ from fractions import Fraction
 
 from flint import arb
 
-from harness import Claim, Relation, at_least, at_most, equal, integers
+from harness import Claim, Relation, at_least, at_most, equal
 from harness.gaussian import best_approximation
-from harness.gaussian.balls import ball
 from harness.gaussian.expansion.activations import sigmoid_l2_errors
 
 claim = Claim(
@@ -21,39 +20,44 @@ claim = Claim(
     $0.6 \le e^{\pi\sqrt{d}} E_2 \le 8.5$. The constants are ours.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Corollary 5.4",
     uses=["sigmoid-hermite-decay"],
-    unchecked="Degrees above 100.",
+    unchecked="The bounds 0.6 and 8.5 at degrees above 100.",
 )
+
+# The left side bounds ln(1/E_2), so the error ε needs n ≥ ln²(1/ε)/3.75².
+claim.states(
+    "log(n)/4 + pi sqrt(n + 1) - log(2) <= 3.75 sqrt(n)",
+    given=["n >= 1"],
+    name="degree_is_a_squared_logarithm",
+    mutants={"3.74 for 3.75": "log(n)/4 + pi sqrt(n + 1) - log(2) <= 3.74 sqrt(n)"},
+)
+
+LOW, HIGH = Fraction("0.6"), Fraction("8.5")
+LEAST_CONSTANT = Fraction("17.7")  # as computed; the proof gives 2
 
 
 @claim.check
-@claim.mutant("decay like e^{−d}", power=1)
-@claim.mutant("decay like e^{−2√d}", rate=2)
-def error_decays_like_exp_of_a_root(
-    power: Fraction | int = Fraction(1, 2), rate: int | None = None
-) -> Iterator[Relation]:
+@claim.mutant("0.61 for 0.6", {"LOW": "0.61"})
+@claim.mutant("8.4 for 8.5", {"HIGH": "8.4"})
+def error_decays_like_exp_of_a_root() -> Iterator[Relation]:
     """e^{π√d}·E_2 stays between 0.6 and 8.5 at every degree from 1 to 100."""
     errors = sigmoid_l2_errors(100)
-    scaled = [errors[d] * ((rate or arb.pi()) * arb(d) ** ball(power)).exp() for d in range(1, 101)]
-    yield at_least(scaled, Fraction(6, 10), label="lower bound")
-    yield at_most(scaled, Fraction(85, 10), label="upper bound")
+    scaled = [errors[d] * (arb.pi() * arb(d).sqrt()).exp() for d in range(1, 101)]
+    yield at_least(scaled, LOW, label="lower bound")
+    yield at_most(scaled, HIGH, label="upper bound")
 
 
-@claim.for_all(d=integers(0, 40))
-@claim.example(d=40)
-@claim.mutant("2.7 for π", rate=Fraction(27, 10))
-@claim.budget(cases=20)
-def error_exceeds_the_bound_on_the_next_coefficient(
-    d: int, rate: Fraction | None = None
-) -> Relation:
-    """E_2 ≥ 2n^{−1/4}·e^{−π√(n+1)}."""
-    n = arb((d + 1) | 1)
-    growth = (ball(rate or arb.pi()) * (n + 1).sqrt()).exp()
-    return at_least(sigmoid_l2_errors(d)[d] * n.root(4) * growth, 2)
+@claim.check
+@claim.mutant("17.8 for 17.7", {"LEAST_CONSTANT": "17.8"})
+def error_exceeds_the_bound_on_the_next_coefficient() -> Iterator[Relation]:
+    """At every degree up to 100, E_2 ≥ 2n^{−1/4}·e^{−π√(n+1)}, even with 17.7 for 2."""
+    for d, error in enumerate(sigmoid_l2_errors(100)):
+        n = arb((d + 1) | 1)
+        yield at_least(error * n.root(4) * (arb.pi() * (n + 1).sqrt()).exp(), LEAST_CONSTANT)
 
 
 @claim.for_each(d=[0, 1, 4, 15])
-@claim.mutant("the tail starts one degree later", shift=1)
-def parseval_gives_the_best_error(d: int, shift: int = 0) -> Relation:
-    """Subtracting the squared coefficients from E s² = ½ − c_1 agrees with the general solver."""
+@claim.mutant("the tail starts one degree later", {"(d)[d]": "(d + 1)[d + 1]"})
+def parseval_gives_the_best_error(d: int) -> Relation:
+    """At d = 0, 1, 4 and 15, E s² = ½ − c_1 less the squared coefficients agrees with the solver."""
     best = best_approximation("sigmoid(x)", d, norm=2)
-    return equal(best.enclosure, sigmoid_l2_errors(d + shift)[-1], atol=1e-14)
+    return equal(best.enclosure, sigmoid_l2_errors(d)[d], atol=1e-14)

@@ -5,16 +5,21 @@ c_{2m+1}² = 2·C(2m,m)/(4^m·π·(2m+1)).
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import accumulate
 
+import numpy as np
 from flint import arb
 
 from harness import Claim, Relation, at_least, at_most, equal, integers
 from harness.gaussian import best_approximation
-from harness.gaussian.balls import ball
+from harness.gaussian.approximation.certificate import l1_bounds
 from harness.gaussian.expansion.activations import sign_l2_error, sign_weights
+from harness.gaussian.expansion.coefficients import hermite_expansion
+from harness.gaussian.functions.callables import Floats
 from harness.gaussian.functions.steps import StepFunction
+from harness.gaussian.hermite import hermite_values
 
 claim = Claim(
     "sign-l1-degree",
@@ -27,44 +32,80 @@ claim = Claim(
     unchecked="All d: the constants are computed, up to degree 200 in L1 and 2,000 in L2.",
 )
 
+claim.states(
+    "d + 1 >= 0.53/eps^2",
+    given=["d >= 1", "sqrt(d + 1) eps >= 0.73"],
+    name="small_error_needs_high_degree",
+    mutants={"0.54 for 0.53": "d + 1 >= 0.54/eps^2"},
+)
+
+L1_LOW, L1_HIGH = Fraction("0.73"), Fraction("0.91")
+L2_LOW, L2_HIGH = Fraction("0.71"), Fraction("0.8")
+
 
 @claim.for_each(d=[1, 2, 3, 4, 5, 10, 21, 50])
-@claim.mutant("the L2 rate holds in L1", power=Fraction(1, 4))
-@claim.mutant("0.74 for 0.73", low=Fraction(74, 100))
-def l1_error_falls_like_an_inverse_root(
-    d: int, power: Fraction = Fraction(1, 2), low: Fraction = Fraction(73, 100)
-) -> Iterator[Relation]:
-    """Both L1 bounds hold for the certified optimum."""
-    scaled = best_approximation("sign(x)", d).enclosure * arb(d + 1) ** ball(power)
-    yield at_least(scaled, low, label="lower bound")
-    yield at_most(scaled, Fraction(91, 100), label="upper bound")
+@claim.mutant("0.74 for 0.73", {"L1_LOW": "0.74"})
+@claim.mutant("0.9 for 0.91", {"L1_HIGH": "0.9"})
+def l1_error_falls_like_an_inverse_root(d: int) -> Iterator[Relation]:
+    """At eight degrees up to 50, both L1 bounds hold for the certified optimum."""
+    scaled = arb(d + 1).sqrt() * best_approximation("sign(x)", d).enclosure
+    yield at_least(scaled, L1_LOW, label="lower bound")
+    yield at_most(scaled, L1_HIGH, label="upper bound")
 
 
 @claim.for_all(d=integers(1, 200))
-@claim.mutant("the limit √π/2 is a lower bound", low=math.sqrt(math.pi) / 2, at={"d": 1})
+@claim.mutant("the limit √π/2 is a lower bound", {"L1_LOW": "math.sqrt(math.pi) / 2"}, at={"d": 1})
 @claim.budget(cases=40)
-def l1_bounds_hold_at_random_degrees(d: int, low: float = 0.73) -> Iterator[Relation]:
-    """The same bounds hold in floating point at higher degrees."""
-    scaled = best_approximation("sign(x)", d, certify=False).error * math.sqrt(d + 1)
-    yield at_least(scaled, low, label="lower bound")
-    yield at_most(scaled, 0.91, label="upper bound")
-
-
-@claim.for_all(d=integers(1, 2000))
-@claim.example(d=2000)
-@claim.mutant("0.72 for 0.71", low=Fraction(72, 100))
-def l2_error_falls_like_an_inverse_fourth_root(
-    d: int, low: Fraction = Fraction(71, 100)
-) -> Iterator[Relation]:
-    """Both L2 bounds hold for the tail of the Hermite weights."""
-    scaled = sign_l2_error(d) * arb(d + 1).root(4)
-    yield at_least(scaled, low, label="lower bound")
-    yield at_most(scaled, Fraction(8, 10), label="upper bound")
+def l1_bounds_hold_at_random_degrees(d: int) -> Iterator[Relation]:
+    """The same bounds hold in floating point at degrees up to 200."""
+    scaled = math.sqrt(d + 1) * best_approximation("sign(x)", d, certify=False).error
+    yield at_least(scaled, L1_LOW, label="lower bound")
+    yield at_most(scaled, L1_HIGH, label="upper bound")
 
 
 @claim.check
-@claim.mutant("the same weights for values 0 and 1", left=0)
-def weights_have_their_closed_form(left: int = -1) -> Relation:
+@claim.mutant("0.72 for 0.71", {"L2_LOW": "0.72"})
+@claim.mutant("0.79 for 0.8", {"L2_HIGH": "0.79"})
+def l2_error_falls_like_an_inverse_fourth_root() -> Iterator[Relation]:
+    """At every degree from 1 to 2,000, both L2 bounds hold for the tail of the Hermite weights."""
+    errors = [(1 - kept).sqrt() for kept in accumulate(sign_weights(2000))]
+    scaled = [arb(d + 1).root(4) * errors[d] for d in range(1, 2001)]
+    yield at_least(scaled, L2_LOW, label="lower bound")
+    yield at_most(scaled, L2_HIGH, label="upper bound")
+
+
+@claim.check
+@claim.mutant("the same weights for values 0 and 1", {"[-1, 1]": "[0, 1]"})
+def weights_have_their_closed_form() -> Iterator[Relation]:
     """The closed form agrees with integrating each h_n over the two half-lines, for n ≤ 60."""
-    coefficients = StepFunction([0], [left, 1]).ball_hermite_coefficients(60)
-    return equal([c * c for c in coefficients], sign_weights(60), atol=1e-25)
+    coefficients = StepFunction([0], [-1, 1]).ball_hermite_coefficients(60)
+    weights = [c * c for c in coefficients]
+    yield equal(weights, sign_weights(60), atol=1e-25, label="weights")
+    yield equal(sum(weights) + sign_l2_error(60) ** 2, 1, atol=1e-25, label="Parseval")
+
+
+@claim.for_each(d=[1, 4], shift=[0, 0.1], size=[1, 0.9])
+@claim.mutant("the correlation bounds the error", {"upper, error,": "correlation, error,"})
+@claim.mutant("δ without its factor √2", {"delta = math.sqrt(2) *": "delta ="})
+def poor_inputs_only_widen_the_enclosure(d: int, shift: float, size: float) -> Iterator[Relation]:
+    """The certificate behind these optima, for a spoiled p and g, against quadrature."""
+    best = best_approximation("sign(x)", d, certify=False)
+    edges = [float(edge) + 0.01 for edge in best.witness.edges]
+    g = StepFunction(edges, [size * value for value in best.witness.values])
+    lower, upper = map(float, l1_bounds("sign(x)", d, best.polynomial.exact + shift, g))
+
+    def mean(u: Callable[[Floats], Floats]) -> float:
+        return hermite_expansion(u, 0, kinks=[0, *edges]).coefficients[0]
+
+    def r(x: Floats) -> Floats:
+        return np.sign(x) - best.polynomial(x) - shift
+
+    def stretched_moment(k: int) -> float:
+        return mean(lambda x: g(x) * hermite_values(math.sqrt(2) * x, k)[k])
+
+    error, correlation = mean(lambda x: abs(r(x))), mean(lambda x: r(x) * g(x))
+    moments = [stretched_moment(k) for k in range(d + 1)]
+    delta = math.sqrt(2) * sum(map(abs, moments))
+    yield at_least(upper, error, label="above E|f − p|")
+    yield at_most(lower, best.error, label="below the optimum")
+    yield equal(lower * (1 + delta), correlation - delta * upper, label="the lower bound's formula")

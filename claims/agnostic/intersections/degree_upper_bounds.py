@@ -5,7 +5,6 @@ least 1 − 1/e and the angle at most (π/2)·√ρ. Insert the sensitivity kδ/
 or √(2/π)·Γδ for the surface area Γ. Halfspaces do better in L1, which we only compute.
 """
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from flint import arb, arb_poly
@@ -29,33 +28,49 @@ claim = Claim(
     "30, not proved.",
 )
 
-PTF, SURFACE = Fraction(251, 100), Fraction(158, 10)
+# In these steps n = d + 1 = 1/ρ.
+claim.states(
+    "1 - (1 - 1/n)^n >= 1 - 1/e",
+    given=["n > 1"],
+    name="denominator_is_bounded_below",
+    mutants={"0.633 for 1 − 1/e": "1 - (1 - 1/n)^n >= 0.633"},
+)
+claim.states(
+    "acos(1 - rho) <= (pi/2) sqrt(rho)",
+    given=["0 <= rho <= 1"],
+    name="angle_is_bounded_above",
+    mutants={"1.57 for π/2": "acos(1 - rho) <= 1.57 sqrt(rho)"},
+)
+claim.states(
+    "n eps^4 <= 2.51 k^2",
+    given=["n, k >= 1", "eps > 0", "(1 - 1/e) eps^2 <= k/sqrt(n)"],
+    name="constant_for_thresholds",
+    mutants={"2.5 for 2.51": "n eps^4 <= 2.5 k^2"},
+)
+claim.states(
+    "n eps^4 <= 15.8 Gamma^2",
+    given=["n >= 1", "Gamma, eps > 0", "(1 - 1/e) eps^2 <= sqrt(2 pi) Gamma/sqrt(n)"],
+    name="constant_for_surfaces",
+    mutants={"15.7 for 15.8": "n eps^4 <= 15.7 Gamma^2"},
+)
 
-
-@claim.for_all(d=st.integers(0, 30) | st.integers(0, 10**9))
-@claim.mutant("the constant 2 for thresholds", ptf=2, at={"d": 1000})
-@claim.mutant("the constant 12 for surfaces", surface=12, at={"d": 1000})
-def constants_cover_every_rate(
-    d: int, ptf: Fraction = PTF, surface: Fraction = SURFACE
-) -> Iterator[Relation]:
-    """The bound on ε² at the rate 1/(d + 1), for k = 1 and Γ = 1, is within the constants."""
-    rate = arb(1) / (d + 1)
-    tail_per_slope = 2 * (1 - rate).acos() / (1 - (1 - rate) ** (d + 1))
-    yield at_most((d + 1) * (tail_per_slope / arb.pi()) ** 2, ptf)
-    yield at_most((d + 1) * tail_per_slope**2 * 2 / arb.pi(), surface)
+PTF, SURFACE = Fraction("2.51"), Fraction("15.8")
 
 
 @claim.for_all(roots=st.sets(rationals(-3, 3), min_size=1, max_size=4), d=st.integers(0, 100))
-@claim.mutant("ε² for ε⁴", power=1, at={"roots": {0}, "d": 100})
-def enough_for_polynomial_thresholds(roots: set[Fraction], d: int, power: int = 2) -> Relation:
+@claim.example(roots={0}, d=0)
+@claim.mutant("ε² for ε⁴", {"tail**2": "tail"}, over={"roots": st.just({0})})
+@claim.mutant("0.99 for 2.51", {"PTF": "0.99"}, over={"roots": st.just({0})})
+def enough_for_polynomial_thresholds(roots: set[Fraction], d: int) -> Relation:
     """For the sign of ∏(x − root), with the squared L2 error from its Hermite coefficients."""
     tail = 1 - sum(c * c for c in StepFunction.alternating(roots).ball_hermite_coefficients(d))
-    return at_most((d + 1) * tail**power, PTF * len(roots) ** 2)
+    return at_most((d + 1) * tail**2, PTF * len(roots) ** 2)
 
 
-@claim.for_each(k=[2, 10, 1000], d=[1, 10, 200])
-@claim.mutant("ε² for ε⁴", power=1)
-def enough_for_intersections(k: int, d: int, power: int = 2) -> Relation:
+@claim.for_each(k=[2, 10, 1000], d=[0, 1, 10, 200])
+@claim.mutant("ε² for ε⁴", {"tail**2": "tail"})
+@claim.mutant("3.5 for 15.8", {"SURFACE": "3.5"})
+def enough_for_intersections(k: int, d: int) -> Relation:
     """For k balanced halfspaces, whose Hermite weights are those of one, convolved k times."""
     (theta,) = Intersection.balanced(k).thresholds
     one = arb_poly([below * below for below, _ in ball_cell_moments([theta], d)])
@@ -65,14 +80,19 @@ def enough_for_intersections(k: int, d: int, power: int = 2) -> Relation:
     inside = 1 - arb(1) / k
     tail = 4 * (inside**k - sum(weights.coeffs()))
     area = k * ball_density(theta) * inside ** (k - 1)
-    return at_most((d + 1) * tail**power, ball(SURFACE) * area**2)
+    return at_most((d + 1) * tail**2, ball(SURFACE) * area**2)
 
 
 @claim.for_all(threshold=st.fractions(0, 3, max_denominator=100), d=st.integers(1, 30))
 @claim.budget(cases=40)
 @claim.example(threshold=0, d=2)
-@claim.mutant("the constant 0.8", constant=Fraction(4, 5), at={"threshold": 0, "d": 2})
-def enough_for_one_halfspace(threshold: Fraction, d: int, constant: Fraction | int = 1) -> Relation:
+@claim.mutant(
+    "0.8 for 1",
+    {"error**2, 1": "error**2, 0.8"},
+    over={"threshold": st.just(0)},
+    at={"threshold": 0, "d": 2},
+)
+def enough_for_one_halfspace(threshold: Fraction, d: int) -> Relation:
     """The certified L1 optimum of sign(x − t) has a square of at most 1/(d + 1)."""
     error = best_approximation(StepFunction.alternating([threshold]), d).enclosure
-    return at_most((d + 1) * error * error, constant)
+    return at_most((d + 1) * error**2, 1)

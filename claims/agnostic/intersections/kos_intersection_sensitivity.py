@@ -6,7 +6,6 @@ on Γ is Nazarov's: near faces are limited by the mass they cut off, far ones by
 """
 
 import math
-from collections.abc import Callable
 from fractions import Fraction
 
 from flint import arb
@@ -27,6 +26,19 @@ claim = Claim(
     unchecked="Halfspaces that are not orthogonal, and every k.",
 )
 
+# A face at distance t has at most t + 0.8 times the mass of the prism behind it. These are disjoint.
+claim.states(
+    "normpdf(t) <= (max(t, 0) + 0.8) (1 - normcdf(t))",
+    name="near_faces_are_limited_by_their_mass",
+    mutants={"0.79 for 0.8": "normpdf(t) <= (max(t, 0) + 0.79) (1 - normcdf(t))"},
+)
+claim.states(
+    "k normpdf(t) <= 0.4",
+    given=["k >= 1", "t >= sqrt(2 log(k))"],
+    name="far_faces_are_limited_by_their_density",
+    mutants={"0.398 for 0.4": "k normpdf(t) <= 0.398"},
+)
+
 FAR_FACES = {"thresholds": [3], "copies": 1000, "delta": Fraction(1, 1000)}
 
 
@@ -39,28 +51,32 @@ def surface_area(f: Intersection) -> arb:
 @claim.for_all(
     thresholds=st.lists(rationals(-1, 5), min_size=1, max_size=4),
     copies=st.integers(1, 3) | st.integers(1, 1000),
-    delta=st.fractions(0, 3, max_denominator=1000),
+    delta=st.integers(0, 3000).map(lambda n: Fraction(n, 1000)),
 )
 @claim.example(thresholds=[0], copies=1, delta=1)
 @claim.example(**FAR_FACES)
-@claim.mutant("one percent tighter", scale=0.99, at=FAR_FACES)
-@claim.mutant("no worse than a halfspace", area=lambda _: ball_density(0), at=FAR_FACES)
+@claim.mutant("one percent tighter", {"surface_area": "0.99 * surface_area"}, at=FAR_FACES)
+@claim.mutant(
+    "no worse than a halfspace",
+    {"surface_area(f)": "ball_density(0)"},
+    over={"thresholds": st.just([3])},
+    at=FAR_FACES,
+)
 def surface_area_bounds_sensitivity(
-    thresholds: list[Fraction],
-    copies: int,
-    delta: Fraction,
-    scale: float = 1,
-    area: Callable[[Intersection], arb] = surface_area,
+    thresholds: list[Fraction], copies: int, delta: Fraction
 ) -> Relation:
     """For orthogonal halfspaces at any thresholds. The bound is tight as the angle shrinks."""
     f = Intersection(thresholds, copies)
-    bound = scale * (2 / arb.pi()).sqrt() * area(f) * ball(delta)
+    bound = (2 / arb.pi()).sqrt() * surface_area(f) * ball(delta)
     return at_most(ball_noise_sensitivity(f, angle=delta), bound, atol=1e-30)
 
 
 @claim.for_all(digits=integers(0, 20), threshold=reals(-1, 11))
-@claim.mutant("bounded whatever k", growth=0, at={"digits": 12, "threshold": 7})
-def surface_area_grows_like_root_log_k(digits: int, threshold: float, growth: int = 1) -> Relation:
+@claim.mutant(
+    "a quarter of the bound", {"bound)": "bound / 4)"}, at={"digits": 14, "threshold": 7.65}
+)
+def surface_area_grows_like_root_log_k(digits: int, threshold: float) -> Relation:
     """For k = 10^digits orthogonal halfspaces at one threshold, which search tunes."""
     f = Intersection([threshold], copies=10**digits)
-    return at_most(surface_area(f), growth * (2 * arb(f.copies).log()).sqrt() + 2)
+    bound = (2 * arb(f.copies).log()).sqrt() + 2
+    return at_most(surface_area(f), bound)

@@ -1,19 +1,17 @@
 """On a short arc, an alternating sum over Chebyshev points nearly kills a polynomial of low degree.
 
 The sum S picks out the top coefficient of the polynomial that interpolates p at the k + 1 points.
-By Rolle's theorem that is p^(k)(ξ)/k! for some ξ, which the derivative bound controls. Stirling's
-formula then makes the bound small once k exceeds the logarithm of the degree.
+By Rolle's theorem that is p^(k)(ξ)/k! for some ξ, which the derivative bound controls. The factorial
+then makes the bound small once k exceeds the logarithm of the degree.
 """
 
 import math
 from collections.abc import Iterator
-from fractions import Fraction
 
 import numpy as np
 import sympy
-from flint import arb
 
-from harness import Claim, Relation, at_most, equal, integers, less_than, reals
+from harness import Claim, Relation, at_most, equal, integers, reals
 from harness.gaussian import TrigPolynomial
 
 claim = Claim(
@@ -25,8 +23,26 @@ claim = Claim(
     r"below $1/2$ for $k \ge 3 + \ln d$ and $t \le k / (4d)$. The constants are ours.",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Claim 3.9",
     uses=["trig-derivative-bound"],
-    unchecked="Every polynomial and every k. The scalar bound is checked up to k = 60, which "
-    "covers degrees up to 5·10²⁴.",
+    unchecked="Every polynomial, and the identity for k above 6.",
+)
+
+# The bound is largest on the longest arc and at the largest degree that k allows.
+claim.states(
+    "d (t d/2)^k <= e^(k - 3) (k/8)^k",
+    given=["d >= 1", "k >= 3 + log(d)", "0 < t <= k/(4d)"],
+    name="bound_is_largest_at_the_limits",
+    mutants={
+        "2.9 for 3": "d (t d/2)^k <= e^(k - 3) (k/8)^k for d >= 1, k >= 2.9 + log(d), 0 < t <= k/(4d)"
+    },
+)
+claim.states(
+    "16 k e^(k - 3) (k/8)^k/factorial(k) < 1/2",
+    given=["k integer", "k >= 3"],
+    name="bound_is_below_one_half",
+    mutants={
+        "0.47 for 1/2": "16 k e^(k - 3) (k/8)^k/factorial(k) < 0.47",
+        "arcs one percent longer": "16 k e^(k - 3) (1.01 k/8)^k/factorial(k) < 1/2",
+    },
 )
 
 
@@ -35,38 +51,30 @@ def signed_weights(k: int) -> list[int]:
 
 
 @claim.for_each(k=range(1, 7))
-@claim.mutant("the filter misses the frequency −k", factor=2)
-def sum_picks_the_top_coefficient(k: int, factor: int = 4) -> Relation:
-    """For every q of degree k with leading coefficient a_k, b_k = a_k·(t/2)^k and S(q) = 4k·b_k."""
+@claim.mutant("the filter misses the frequency −k", {"4 * k": "2 * k"})
+def sum_picks_the_top_coefficient(k: int) -> Relation:
+    """For k ≤ 6 and every q of degree k with leading coefficient a_k, S(q) = 4k·a_k·(t/2)^k."""
     t, *a = sympy.symbols(f"t a:{k + 1}", real=True)
     offsets = [t * sympy.cos(sympy.pi * m / k) for m in range(k + 1)]
     values = [sum(a[j] * offset**j for j in range(k + 1)) for offset in offsets]
     S = sum(w * value for w, value in zip(signed_weights(k), values, strict=True))
-    return equal(sympy.expand(S), factor * k * a[k] * (t / 2) ** k)
-
-
-@claim.for_each(k=range(3, 61))
-@claim.mutant("k ≥ 2 + ln d is enough", offset=2)
-@claim.mutant("arcs of half-length k/(3d)", shortness=3)
-def bound_is_below_one_half(k: int, offset: int = 3, shortness: int = 4) -> Relation:
-    """At the longest arc and the largest degree that each k allows."""
-    d = int(arb(k - offset).exp().floor().unique_fmpz())
-    t = Fraction(k, shortness * d)
-    return less_than(16 * k * d * (t * d / 2) ** k / math.factorial(k), Fraction(1, 2))
+    return equal(sympy.expand(S), 4 * k * a[k] * (t / 2) ** k)
 
 
 @claim.for_all(d=integers(1, 100), place=reals(-10, 10), share=reals(0, 1))
 @claim.budget(cases=60)
-@claim.mutant("arcs of half-length k/d", shortness=1, at={"d": 1, "place": 1.5, "share": 1})
-@claim.mutant("k = 3 at every degree", growth=0, at={"d": 100, "place": 2, "share": 1})
-def sum_is_small_on_fejer_kernels(
-    d: int, place: float, share: float, shortness: int = 4, growth: int = 1
+@claim.example(d=1, place=1.57, share=1)
+@claim.mutant("12 for 16", {"16": "12"}, at={"d": 1, "place": 1.57, "share": 1})
+@claim.mutant("k = 3 at every degree", {"+ math.log(d)": ""}, at={"d": 100, "place": 2, "share": 1})
+def sum_is_small_on_polynomials_of_norm_two(
+    d: int, place: float, share: float
 ) -> Iterator[Relation]:
-    """For twice the Fejér kernel, which has norm 2, on arcs at θ = place/d near its peak."""
-    k = math.ceil(3 + growth * math.log(d))
-    t = share * k / (shortness * d)
+    """For twice the Fejér kernel and for π·cos dθ, on arcs at θ = place/d near their peak."""
+    k = math.ceil(3 + math.log(d))
+    t = share * k / (4 * d)
     points = place / d + t * np.cos(np.pi * np.arange(k + 1) / k)
-    S = abs(2 * TrigPolynomial.fejer(d)(points) @ signed_weights(k))
+    values = np.array([2 * TrigPolynomial.fejer(d)(points), np.pi * np.cos(d * points)])
+    S = abs(values @ signed_weights(k)).max()
     # Its terms reach 400, so rounding leaves about 1e-12 of a sum that should vanish.
-    yield at_most(S, 16 * k * d * (t * d / 2) ** k / math.factorial(k), atol=1e-10)
-    yield at_most(S, 0.5)
+    yield at_most(S, 16 * k * d * (t * d / 2) ** k / math.factorial(k), atol=1e-10, label="bound")
+    yield at_most(S, 1 / 2, label="one half")

@@ -6,14 +6,16 @@ then S(B) is 2 modulo 4, so |S(B − p)| ≥ 1. The weights total 2k; integrate 
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Iterator
 from fractions import Fraction
 from itertools import product
 
+import numpy as np
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, equal
-from harness.gaussian import ArcFunction, best_circle_approximation
+from harness import Claim, Relation, at_least, at_most, equal
+from harness.gaussian import ArcFunction, TrigPolynomial, best_circle_approximation
+from harness.gaussian.circle_certificate import bracket_circle_error
 
 claim = Claim(
     "circle-l1-bound",
@@ -30,13 +32,14 @@ claim = Claim(
 TURNS = st.integers(0, 999).map(lambda n: Fraction(n, 1000))
 ARC_ENDS = st.sets(TURNS, min_size=2, max_size=8).filter(lambda ends: len(ends) % 2 == 0)
 HALF_CIRCLE = {0, Fraction(1, 2)}
+CLOSEST = {"ends": HALF_CIRCLE, "d": 1, "turns": Fraction(238, 1000)}  # δ just below 3/2
 
 
 @claim.for_each(k=range(1, 11))
-@claim.mutant("the ends have full weight", end=2)
-def sum_detects_a_change_modulo_four(k: int, end: int = 1) -> Relation:
-    """Over all sign patterns, S(B) is 2 modulo 4 if the ends differ, and 0 if they agree."""
-    weights = [(-1) ** m * (end if m in (0, k) else 2) for m in range(k + 1)]
+@claim.mutant("the ends have full weight", {"1 if m in (0, k) else 2": "2"})
+def sum_detects_a_change_modulo_four(k: int) -> Relation:
+    """For k ≤ 10 and all signs, S(B) is 2 modulo 4 if the ends differ, and 0 if they agree."""
+    weights = [(-1) ** m * (1 if m in (0, k) else 2) for m in range(k + 1)]
     outcomes = {
         (signs[0] != signs[-1], sum(w * s for w, s in zip(weights, signs, strict=True)) % 4)
         for signs in product((1, -1), repeat=k + 1)
@@ -44,27 +47,52 @@ def sum_detects_a_change_modulo_four(k: int, end: int = 1) -> Relation:
     return equal(outcomes, {(True, 2), (False, 0)})
 
 
-@claim.for_all(ends=ARC_ENDS, d=st.integers(1, 12), share=st.fractions(0, 1, max_denominator=100))
+@claim.for_all(ends=ARC_ENDS, d=st.integers(1, 12), turns=TURNS.map(lambda turns: turns / 2))
 @claim.budget(cases=60)
-@claim.example(ends={0, Fraction(1, 1000)}, d=1, share=1)
-@claim.example(ends={Fraction(j, 8) for j in range(8)}, d=4, share=1)
-@claim.mutant("no factor 1/(2k)", divided=False, at={"ends": HALF_CIRCLE, "d": 1, "share": 1})
-@claim.mutant("no limit on the angle", reach=12, at={"ends": HALF_CIRCLE, "d": 11, "share": 1})
-def best_error_exceeds_the_bound(
-    ends: set[Fraction], d: int, share: Fraction, divided: bool = True, reach: int = 1
-) -> Relation:
-    """For unions of arcs, at any share of the allowed angle, against the optimum."""
-    B, k = ArcFunction.alternating(ends), math.ceil(3 + math.log(d))
-    turns = reach * share * Fraction(k, 2 * d) / Fraction(710, 113)  # just over 2π
-    bound = B.sensitivity(turns=turns) / (2 * k if divided else 1)
+@claim.example(**CLOSEST)
+@claim.example(ends={0, Fraction(1, 1000)}, d=1, turns=Fraction(1, 5))
+@claim.example(ends={Fraction(j, 8) for j in range(8)}, d=4, turns=Fraction(99, 1000))
+@claim.mutant(
+    "4.3 times as strong", {"(2 * k)": "(2 * k / 4.3)"}, over={"d": st.just(1)}, at=CLOSEST
+)
+@claim.mutant(
+    "no limit on the angle",
+    {"2 * d * delta": "0"},
+    over={"ends": st.just(HALF_CIRCLE)},
+    at={"ends": HALF_CIRCLE, "d": 11, "turns": Fraction(499, 1000)},
+)
+def best_error_exceeds_the_bound(ends: set[Fraction], d: int, turns: Fraction) -> Relation:
+    """For unions of arcs, at any angle and the least k that allows it, against the optimum."""
+    B, delta = ArcFunction.alternating(ends), 2 * math.pi * turns
+    k = math.ceil(max(3 + math.log(d), 2 * d * delta))
+    bound = B.sensitivity(turns=turns) / (2 * k)
     return at_least(best_circle_approximation(B, d, tolerance=1e-2).enclosure, bound)
 
 
 @claim.for_each(d=[1, 2, 3, 6])
-@claim.mutant("the parity of the degree is ignored", least_odd=lambda d: d + 2)
-def half_circle_has_error_of_order_one_over_d(
-    d: int, least_odd: Callable[[int], int] = lambda d: d + 1 + d % 2
-) -> Relation:
-    """sign(sin θ) has error 1/N, with N the least odd number above d: the order 1/d is right."""
+@claim.mutant("the parity of the degree is ignored", {"(d + 1) | 1": "d + 2"})
+def half_circle_has_error_of_order_one_over_d(d: int) -> Relation:
+    """At d = 1, 2, 3 and 6, sign(sin θ) has error 1/N, with N the least odd number above d."""
     best = best_circle_approximation(ArcFunction.square_wave(1), d)
-    return equal(best.enclosure, Fraction(1, least_odd(d)), atol=1e-7)
+    return equal(best.enclosure, Fraction(1, (d + 1) | 1), atol=1e-7)
+
+
+@claim.for_each(d=[0, 1, 4])
+@claim.mutant(
+    "the witness's low frequencies cost half as much", {"2 * abs(f(theta))": "abs(f(theta))"}
+)
+def poor_inputs_only_widen_the_bracket(d: int) -> Iterator[Relation]:
+    """The certificate behind these optima, for a spoiled p and g, against sums over a fine grid."""
+    f = ArcFunction([Fraction(1, 10), Fraction(3, 10), Fraction(3, 4)], [2, -1, Fraction(1, 2)])
+    best = best_circle_approximation(f, d, tolerance=1e-3)
+    p = TrigPolynomial(best.polynomial.cosines + 0.1, 0.9 * best.polynomial.sines)
+    edges = np.arange(1, 500) / 500
+    g = ArcFunction(edges, 0.99 * best.witness(2 * np.pi * (edges + 0.001)) + 0.005)
+    bracket = bracket_circle_error(f, p, g)
+
+    theta = 2 * np.pi * (np.arange(20_000) + 0.5) / 20_000
+    low = abs(np.fft.fft(g(theta), norm="forward")[np.arange(-d, d + 1)]).sum()
+    lower = (f(theta) * g(theta)).mean() - 2 * abs(f(theta)).mean() * low
+    yield equal(bracket.lower, lower, atol=1e-6, label="E[fg] − 2‖f‖₁·Σ|ĝ(n)|")
+    yield equal(bracket.upper, abs(f(theta) - p(theta)).mean(), atol=1e-6, label="‖f − p‖₁")
+    yield at_most([bracket.lower, best.upper], [best.lower, bracket.upper], label="wider")

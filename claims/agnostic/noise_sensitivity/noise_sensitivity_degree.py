@@ -6,13 +6,13 @@ is a trigonometric polynomial of degree d. So the bound for the circle applies; 
 """
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 import sympy
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, assume, at_least, equal, rationals, reals
+from harness import Claim, Relation, at_least, equal, rationals, reals
 from harness.gaussian import (
     Intersection,
     SignProduct,
@@ -35,72 +35,71 @@ claim = Claim(
     "and two variables, each against its certified least error over all polynomials.",
 )
 
+ANGLES = st.integers(0, 314).map(lambda n: Fraction(n, 100))
+THIN_SLAB = {"edges": {0, Fraction(1, 100)}, "d": 1, "delta": Fraction(3, 2)}
+WIDE_ANGLE = {"edges": {0}, "d": 3, "delta": 3}  # k = 18
 
-def least_k(d: int) -> int:
-    return math.ceil(3 + math.log(d))
+
+def least_k(d: int, delta: Fraction) -> int:
+    """The least k that the theorem allows at this angle, which gives its strongest bound."""
+    return max(math.ceil(3 + math.log(d)), math.ceil(2 * d * delta))
 
 
 @claim.check(delta=reals(0, 3))
-@claim.mutant("the angle is the noise rate", correlation=lambda delta: 1 - delta)
-def circle_points_have_correlation_cos_delta(
-    delta: sympy.Symbol, correlation: Callable[[sympy.Expr], sympy.Expr] = sympy.cos
-) -> Iterator[Relation]:
-    """E[h_n(x(0))·h_n(x(δ))] = cosⁿδ, as for standard Gaussians of correlation cos δ."""
+@claim.mutant("the angle is the noise rate", {"sympy.cos(delta) ** n": "(1 - delta) ** n"})
+def circle_points_have_correlation_cos_delta(delta: sympy.Symbol) -> Iterator[Relation]:
+    """For n = 1 to 4, E[h_n(x(0))·h_n(x(δ))] = cosⁿδ, as for Gaussians of correlation cos δ."""
     y, z = sympy.symbols("y z")
     turned = y * sympy.cos(delta) + z * sympy.sin(delta)
     for n in range(1, 5):
         pair = symbolic_hermite([n], [y]) * symbolic_hermite([n], [turned])
-        yield equal(symbolic_expectation(pair, over=[y, z]), correlation(delta) ** n)
+        yield equal(symbolic_expectation(pair, over=[y, z]), sympy.cos(delta) ** n)
 
 
 @claim.for_each(index=[(1, 0), (1, 1), (0, 3), (2, 2)])
-@claim.mutant("the degree is the largest single power", degree=max)
-def degree_is_kept_on_each_circle(
-    index: tuple[int, int], degree: Callable[[tuple[int, int]], int] = sum
-) -> Relation:
-    """In w = e^{iθ}, a Hermite product of degree d along x(θ) has the frequencies −d to d only."""
+@claim.mutant("the degree is the largest single power", {"sum(index)": "max(index)"})
+def degree_is_kept_on_each_circle(index: tuple[int, int]) -> Relation:
+    """In w = e^{iθ}, four Hermite products of degree d ≤ 4 have the frequencies −d to d only."""
     w, y, z = sympy.Symbol("w"), sympy.symbols("y:2"), sympy.symbols("z:2")
     circle = [y[i] * (w + 1 / w) / 2 + z[i] * (w - 1 / w) / (2 * sympy.I) for i in range(2)]
     terms = symbolic_hermite(index, circle).as_ordered_terms()
-    return equal(max(abs(term.as_coeff_exponent(w)[1]) for term in terms), degree(index))
+    return equal(max(abs(term.as_coeff_exponent(w)[1]) for term in terms), sum(index))
 
 
 @claim.for_all(
-    edges=st.sets(rationals(-3, 3), min_size=1, max_size=5),
-    d=st.integers(1, 12),
-    spare=st.integers(0, 4),
-    share=st.fractions(0, 1, max_denominator=100),
+    edges=st.sets(rationals(-3, 3), min_size=1, max_size=5), d=st.integers(1, 12), delta=ANGLES
 )
 @claim.budget(cases=60)
-@claim.example(edges={Fraction(-1, 100), Fraction(1, 100)}, d=1, spare=0, share=1)
-@claim.mutant("no factor 1/(2k)", divided=False, at={"edges": {0}, "d": 1, "spare": 3, "share": 1})
-def best_error_exceeds_the_bound(
-    edges: set[Fraction], d: int, spare: int, share: Fraction, divided: bool = True
-) -> Relation:
-    """For ±1 steps, at any allowed k and any share of the allowed angle, against the optimum."""
-    f, k = StepFunction.alternating(edges), least_k(d) + spare
-    delta = share * Fraction(k, 2 * d)
-    assume(delta <= math.pi)
-    bound = ball_noise_sensitivity(f, angle=delta) / (2 * k if divided else 1)
+@claim.example(**THIN_SLAB)
+@claim.example(**WIDE_ANGLE)
+@claim.mutant("G/2 for G/(2k)", {"(2 * k)": "2"}, over={"edges": st.just({0})}, at=WIDE_ANGLE)
+@claim.mutant(
+    "6.1 times as strong", {"(2 * k)": "(2 * k / 6.1)"}, over={"d": st.just(1)}, at=THIN_SLAB
+)
+def best_error_exceeds_the_bound(edges: set[Fraction], d: int, delta: Fraction) -> Relation:
+    """For ±1 steps, at any angle and the least k that allows it, against the optimum."""
+    f, k = StepFunction.alternating(edges), least_k(d, delta)
+    bound = ball_noise_sensitivity(f, angle=delta) / (2 * k)
     return at_least(best_approximation(f, d).enclosure, bound)
 
 
 @claim.for_each(d=[1, 15, 255])
-@claim.mutant("no limit on the angle", limited=False, at={"d": 255})
-def holds_for_sign_at_high_degree(d: int, limited: bool = True) -> Relation:
-    """The error of sign falls like 1/√d, below 1/(2k): only the small angle saves the bound."""
-    sign, k = StepFunction.alternating([0]), least_k(d)
-    delta = Fraction(k, 2 * d) if limited else math.pi
-    bound = ball_noise_sensitivity(sign, angle=delta) / (2 * k)
-    return at_least(best_approximation(sign, d).enclosure, bound)
+@claim.mutant("no limit on the angle", {"Fraction(k, 2 * d)": "math.pi"}, over={"d": [255]})
+def holds_for_sign_at_high_degree(d: int) -> Relation:
+    """At d = 255 the error of sign is below 1/(2k): only the small angle saves the bound."""
+    sign, k = StepFunction.alternating([0]), math.ceil(3 + math.log(d))
+    bound = ball_noise_sensitivity(sign, angle=Fraction(k, 2 * d)) / (2 * k)
+    return at_least(best_approximation(sign, d, digits=6).enclosure, bound)
 
 
-@claim.for_each(shape=[Intersection, SignProduct], d=[2, 4], k=[5, 12])
-@claim.mutant("no factor 1/(2k)", divided=False)
+@claim.for_each(
+    shape=[Intersection, SignProduct], d=[2, 4], delta=[Fraction(5, 8), Fraction(5, 4), 3]
+)
+@claim.mutant("13 times as strong", {"(2 * k)": "(2 * k / 13)"})
 def holds_in_two_variables(
-    shape: type[Intersection | SignProduct], d: int, k: int, divided: bool = True
+    shape: type[Intersection | SignProduct], d: int, delta: Fraction
 ) -> Relation:
-    """For a quadrant and for sign(xy), against a certified bracket of the optimum."""
-    f = shape([0, 0])
-    bound = ball_noise_sensitivity(f, angle=Fraction(k, 2 * d)) / (2 * k if divided else 1)
+    """For a quadrant and for sign(xy), at d = 2 and 4, against a certified bracket."""
+    f, k = shape([0, 0]), least_k(d, delta)
+    bound = ball_noise_sensitivity(f, angle=delta) / (2 * k)
     return at_least(best_grid_approximation(f, d, cells=24).enclosure, bound)

@@ -5,12 +5,16 @@ Every degree above d contributes at least 1 − (1 − ρ)^{d+1} times its weigh
 to the squared L2 error.
 """
 
+from collections.abc import Iterator
 from fractions import Fraction
 
+import numpy as np
 from hypothesis import strategies as st
 
 from harness import Claim, Relation, at_most, equal, rationals
 from harness.gaussian import (
+    BoxFunction,
+    Intersection,
     SignProduct,
     StepFunction,
     ball_noise_sensitivity,
@@ -31,38 +35,70 @@ claim = Claim(
     "variable, and sign(xy).",
 )
 
+claim.states(
+    "1 - (1 - rho)^j >= 1 - (1 - rho)^(d + 1)",
+    given=["0 < rho < 1", "d >= 0", "j >= d + 1"],
+    name="each_high_degree_contributes",
+    mutants={"one degree more": "1 - (1 - rho)^j >= 1 - (1 - rho)^(d + 2)"},
+)
+
 EDGES = st.sets(rationals(-3, 3), min_size=1, max_size=4)
-RATES = st.fractions(Fraction(1, 1000), 1, max_denominator=1000)
+RATES = st.integers(1, 1000).map(lambda n: Fraction(n, 1000))
+BALANCED = {"edges": {0}, "d": 0, "rho": 1}  # equality
+BOOLEAN: dict[str, StepFunction | Intersection | SignProduct | BoxFunction] = {
+    "steps": StepFunction.alternating([-1.5, -0.25, 0, 0.5, 2]),
+    "intersection": Intersection([0.5, -0.25]),
+    "equal halfspaces": Intersection([1], copies=3),
+    "product": SignProduct([0.25, -1]),
+    "equal signs": SignProduct([0.25], copies=3),
+    "boxes": BoxFunction([[-1, 0.5], [0.25]], [[1, -1], [-1, -1], [1, 1]]),
+}
+
+
+@claim.for_each(name=list(BOOLEAN), rho=[0.5, 1, 1.5])
+@claim.mutant("the rate is the correlation", {"(1 - rho)": "rho"})
+def sensitivity_is_a_sum_over_the_hermite_weights(name: str, rho: float) -> Iterator[Relation]:
+    """2G = 1 − Σ(1 − ρ)^j·W_j, for each closed form of G. Degrees above 30 add under 1e-9."""
+    f = BOOLEAN[name]
+    weights = hermite_expansion(f, 30, variables=f.variables).weights()
+    G = (1 - (1 - rho) ** np.arange(31) @ weights) / 2
+    yield equal(noise_sensitivity(f, rate=rho).value, G, atol=1e-9, label="floats")
+    if not isinstance(f, BoxFunction):
+        yield equal(ball_noise_sensitivity(f, rate=rho), G, atol=1e-9, label="balls")
 
 
 @claim.for_all(edges=EDGES, d=st.integers(0, 40), rho=RATES)
 @claim.example(edges={1}, d=0, rho=1)
-@claim.mutant("no factor 2", factor=1, at={"edges": {0}, "d": 0, "rho": 1})
-@claim.mutant("no denominator", divided=False, at={"edges": {0}, "d": 1, "rho": Fraction(1, 100)})
-def sensitivity_bounds_the_hermite_tail(
-    edges: set[Fraction], d: int, rho: Fraction, factor: int = 2, divided: bool = True
-) -> Relation:
+@claim.mutant("1.99 for 2", {"2 * G": "1.99 * G"}, over={"d": st.just(0)}, at=BALANCED)
+@claim.mutant(
+    "no denominator",
+    {"/ ball(1 - (1 - rho) ** (d + 1))": ""},
+    at={"edges": {0}, "d": 1, "rho": Fraction(1, 100)},
+)
+def sensitivity_bounds_the_hermite_tail(edges: set[Fraction], d: int, rho: Fraction) -> Relation:
     """For ±1 steps: the weight above degree d, by Parseval, against a bivariate integral."""
     f = StepFunction.alternating(edges)
-    tail = 1 - sum(c * c for c in f.ball_hermite_coefficients(d))
-    denominator = ball(1 - (1 - rho) ** (d + 1)) if divided else 1
-    return at_most(tail, factor * ball_noise_sensitivity(f, rate=rho) / denominator, atol=1e-30)
+    tail, G = (
+        1 - sum(c * c for c in f.ball_hermite_coefficients(d)),
+        ball_noise_sensitivity(f, rate=rho),
+    )
+    return at_most(tail, 2 * G / ball(1 - (1 - rho) ** (d + 1)), atol=1e-30)
 
 
 @claim.for_all(edges=EDGES, d=st.integers(1, 8))
 @claim.budget(cases=30)
-@claim.mutant("the square is forgotten", power=1, at={"edges": {0}, "d": 1})
-def l1_error_is_at_most_l2_error(edges: set[Fraction], d: int, power: int = 2) -> Relation:
+@claim.mutant("the square is forgotten", {"** 2": ""}, at={"edges": {0}, "d": 1})
+def l1_error_is_at_most_l2_error(edges: set[Fraction], d: int) -> Relation:
     """The certified L1 optimum, squared, is at most the Hermite tail."""
     f = StepFunction.alternating(edges)
     tail = 1 - sum(c * c for c in f.ball_hermite_coefficients(d))
-    return at_most(best_approximation(f, d).enclosure ** power, tail, atol=1e-12)
+    return at_most(best_approximation(f, d).enclosure ** 2, tail, atol=1e-12)
 
 
 @claim.check
-@claim.mutant("no factor 2", factor=1)
-def tight_for_a_product_of_two_signs(factor: int = 2) -> Relation:
+@claim.mutant("degree 2 has no weight either", {"f, 1,": "f, 2,"})
+def tight_for_a_product_of_two_signs() -> Relation:
     """sign(xy) has no weight below degree 2, and at rate 1 it changes half the time."""
     f = SignProduct([0, 0])
     tail = 1 - hermite_expansion(f, 1, variables=2).weights().sum()
-    return equal(tail, factor * noise_sensitivity(f, rate=1).value)
+    return equal(tail, 2 * noise_sensitivity(f, rate=1).value)

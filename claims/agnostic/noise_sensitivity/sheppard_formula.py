@@ -4,15 +4,15 @@ The pair is y cos θ + z sin θ at two angles δ apart. On that circle the sign 
 points, which by symmetry are uniform, and each falls between the two angles with chance δ/2π.
 """
 
-from collections.abc import Callable
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
 from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, at_most, equal, mean_of, rationals, reals
-from harness.gaussian import ArcFunction, StepFunction, ball_noise_sensitivity
+from harness import Claim, Relation, equal, mean_of, reals
+from harness.gaussian import ArcFunction, StepFunction, ball_noise_sensitivity, noise_sensitivity
 from harness.gaussian.balls import ball
 
 claim = Claim(
@@ -21,45 +21,45 @@ claim = Claim(
     r"differ in sign with probability $\delta / \pi$. At the noise rate $\rho = 1 - \cos \delta$ "
     r"this is at least $\sqrt{2 \rho} / \pi$.",
     source="Sheppard (1899)",
-    unchecked="Every angle: the checks take finitely many.",
+    unchecked="The formula at every angle: its checks take finitely many.",
+)
+
+claim.states(
+    "acos(1 - rho) >= sqrt(2 rho)",
+    given=["0 <= rho <= 2"],
+    name="angle_exceeds_the_square_root_of_the_rate",
+    mutants={"one percent more": "acos(1 - rho) >= 1.01 sqrt(2 rho)"},
 )
 
 SIGN = StepFunction.alternating([0])
-SHARES = st.fractions(0, 1, max_denominator=1000)  # of the angle π
+SHARES = st.integers(0, 1000).map(lambda n: Fraction(n, 1000))  # of the angle π
+PAIRS = 100_000
 
 
-@claim.for_all(start=st.fractions(0, 1, max_denominator=100), share=SHARES)
-@claim.mutant("only one change of sign", changes=1, at={"start": 0, "share": 1})
-def holds_on_each_circle(start: Fraction, share: Fraction, changes: int = 2) -> Relation:
+@claim.for_all(start=SHARES, share=SHARES)
+@claim.mutant("only one change of sign", {"), share)": "), share / 2)"})
+def holds_on_each_circle(start: Fraction, share: Fraction) -> Relation:
     """Any half circle differs from its turn by δ on exactly the share δ/π of the circle."""
     half = ArcFunction.alternating([start, start + Fraction(1, 2)])
-    return equal(half.sensitivity(turns=Fraction(share, 2)), Fraction(changes * share, 2))
+    return equal(half.sensitivity(turns=Fraction(share, 2)), share)
 
 
 @claim.for_all(share=SHARES)
 @claim.example(share=1)
-@claim.mutant("only one change of sign", changes=1, at={"share": Fraction(1, 2)})
-def matches_the_bivariate_integral(share: Fraction, changes: int = 2) -> Relation:
-    """Owen's integral for the bivariate normal law, in Arb, gives δ/π."""
-    sensitivity = ball_noise_sensitivity(SIGN, angle=arb.pi() * ball(share))
-    return equal(sensitivity, Fraction(changes * share, 2), atol=1e-25)
-
-
-@claim.for_all(rate=rationals(Fraction(1, 1000), 2, max_denominator=1000))
-@claim.budget(cases=50)
-@claim.mutant("the square root is an upper bound", compare=at_most, at={"rate": 1})
-def exceeds_the_square_root_of_the_rate(
-    rate: Fraction, compare: Callable[[arb, arb], Relation] = at_least
-) -> Relation:
-    """The familiar √(2ρ)/π is the limit for small rates, and falls short at every rate."""
-    return compare(ball_noise_sensitivity(SIGN, rate=rate), ball(2 * rate).sqrt() / arb.pi())
+@claim.mutant("the rate is half as large", {"1 - delta.cos()": "(1 - delta.cos()) / 2"})
+def matches_the_bivariate_integral(share: Fraction) -> Iterator[Relation]:
+    """Owen's integral for the bivariate normal law, in Arb, gives δ/π at the angle and its rate."""
+    delta = arb.pi() * ball(share)
+    yield equal(ball_noise_sensitivity(SIGN, angle=delta), share, atol=1e-25, label="angle")
+    rate = float(1 - delta.cos())
+    yield equal(ball_noise_sensitivity("sign(x)", rate=rate), share, atol=1e-12, label="rate")
 
 
 @claim.for_all(delta=reals(0, np.pi))
 @claim.budget(cases=20)
-@claim.mutant("only one change of sign", changes=1, at={"delta": np.pi / 2})
-def matches_sampled_pairs(delta: float, rng: np.random.Generator, changes: int = 2) -> Relation:
-    """The frequency of a change among 100,000 correlated pairs is within 0.025 of δ/π."""
-    y, z = rng.standard_normal((2, 100_000))
-    changed = SIGN(y) != SIGN(y * np.cos(delta) + z * np.sin(delta))
-    return equal(mean_of(changed, 0, 1), changes * delta / (2 * np.pi), atol=0.025)
+@claim.mutant("3.5 for π", {"np.pi": "3.5"}, at={"delta": 3})
+def matches_sampled_pairs(delta: float, rng: np.random.Generator) -> Relation:
+    """The frequency of a change among the library's correlated pairs is within 0.025 of δ/π."""
+    frequency = noise_sensitivity(np.sign, angle=delta, samples=PAIRS, rng=rng).value
+    changed = np.arange(PAIRS) < round(frequency * PAIRS)
+    return equal(mean_of(changed, 0, 1), delta / np.pi, atol=0.025)

@@ -23,34 +23,41 @@ claim = Claim(
     unchecked="Every polynomial, order and point. The checks reach degree 24 and order 8.",
 )
 
+# The induction step of 1^k + ... + d^k ≤ d^(k+1).
+claim.states(
+    "d^(k + 1) + (d + 1)^k <= (d + 1)^(k + 1)",
+    given=["d >= 1", "k >= 1"],
+    name="sum_of_powers_is_bounded",
+    mutants={"the sum is at most 0.6 d^(k+1)": "0.6 d^(k + 1) + (d + 1)^k <= 0.6 (d + 1)^(k + 1)"},
+)
+
 ZERO = ArcFunction([0], [0])
 ANGLES = np.linspace(0, 2 * np.pi, 512, endpoint=False)
+COSINE = {"terms": [(0, 0), (1, 0)], "k": 1}
 
 
 @claim.for_each(d=[1, 2, 10, 24], k=[2, 4, 8])
-@claim.mutant("only the top frequency counts", top_only=True)
-def holds_at_the_peak_of_the_fejer_kernel(
-    d: int, k: int, top_only: bool = False
-) -> Iterator[Relation]:
+@claim.mutant("only the top frequency counts", {"range(1, d + 1)": "[d]"})
+def holds_at_the_peak_of_the_fejer_kernel(d: int, k: int) -> Iterator[Relation]:
     """F = |1 + w + ... + w^d|²/(d + 1), in w = e^{iθ}, is non-negative with mean 1."""
     w = sympy.Symbol("w")
     shifted = sympy.Poly([1] * (d + 1), w) ** 2  # (d + 1)·w^d·F
     norm = shifted.nth(d) / (d + 1)
     derivative = sum(c * (sympy.I * (n - d)) ** k for (n,), c in shifted.terms()) / (d + 1)
-    yield at_most(abs(derivative), 2 * sum(n**k for n in range(d if top_only else 1, d + 1)) * norm)
-    if k == 2:
-        yield equal(-derivative, d * (d + 1) * (d + 2) // 6)
+    yield at_most(abs(derivative), 2 * sum(n**k for n in range(1, d + 1)) * norm, label="bound")
+    yield equal(TrigPolynomial.fejer(d).derivative(k)(0), float(derivative), label="derivative")
 
 
 @claim.for_all(
     terms=st.lists(st.tuples(integers(-9, 9), integers(-9, 9)), min_size=2, max_size=9),
     k=st.integers(1, 8),
 )
+@claim.example(**COSINE)
 @claim.example(terms=[(1, 0), (1, 0)], k=1)
-@claim.mutant("no factor 2", factor=1, at={"terms": [(0, 0), (1, 0)], "k": 1})
-def holds_for_random_polynomials(terms: list[tuple[int, int]], k: int, factor: int = 2) -> Relation:
+@claim.mutant("1.5 for 2", {"2 * sum": "1.5 * sum"}, at=COSINE)
+def holds_for_random_polynomials(terms: list[tuple[int, int]], k: int) -> Relation:
     """At 512 points, for the given coefficients of cos nθ and sin nθ, against the true L1 norm."""
     p = TrigPolynomial(*np.array(terms, dtype=float).T)
     norm = float(circle_distance(ZERO, p))
-    bound = factor * sum(n**k for n in range(1, p.degree + 1)) * norm
+    bound = 2 * sum(n**k for n in range(1, p.degree + 1)) * norm
     return at_most(np.abs(p.derivative(k)(ANGLES)).max(), bound)

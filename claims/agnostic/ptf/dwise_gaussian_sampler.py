@@ -15,10 +15,17 @@ from typing import Any
 
 from flint import arb
 from numpy.random import Generator
+from scipy.stats import binom
 
-from harness import Claim, Relation, at_most, equal, integers, mean_of, rationals
-from harness.gaussian.balls import ball, ball_density
-from harness.gaussian.laws.dwise import UNIFORM_SHARE, FiniteModel, miss_probability, propose
+from harness import Claim, Relation, at_most, equal, mean_of
+from harness.gaussian.laws.comb import SUMMANDS_PER_DEGREE
+from harness.gaussian.laws.dwise import (
+    UNIFORM_SHARE,
+    FiniteModel,
+    from_uniform_part,
+    miss_probability,
+    propose,
+)
 from harness.gaussian.polynomials import coordinates
 
 claim = Claim(
@@ -28,8 +35,25 @@ claim = Claim(
     $\beta = \Pr[\mathrm{Bin}(t, c) \le d]/2$, for any $0 \le c \le \varphi(1)$. With our constants
     $c = 6/25$ and $t = 12(d+1)$, $\beta \le e^{-(d+1)}/2$.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 3.4",
-    unchecked="All d. Independence is checked in a finite model, not for the Gaussians themselves.",
+    unchecked="Independence, which is checked in finite models and not for the Gaussians themselves.",
 )
+
+# So the remainder is a probability law.
+claim.states(
+    f"normpdf(x) >= {UNIFORM_SHARE}",
+    given=["0 <= x <= 1"],
+    name="uniform_part_fits_under_the_density",
+    mutants={"c = 0.242": "normpdf(x) >= 0.242"},
+)
+# Chernoff's bound Pr[K ≤ d] ≤ E[z^K]/z^(d+1), at z = 2/7.
+claim.states(
+    f"(1 - (5/7) ({UNIFORM_SHARE}))^({SUMMANDS_PER_DEGREE} (d + 1)) (7/2)^(d + 1) <= exp(-(d + 1))",
+    given=["d >= 0"],
+    name="chernoffs_bound_is_exponentially_small",
+    mutants={"t = 11.9(d+1)": "(1 - (5/7) (6/25))^(11.9 (d + 1)) (7/2)^(d + 1) <= exp(-(d + 1))"},
+)
+
+GREATEST_CONSTANT = Fraction("0.051")  # in β ≤ C·e^{−(d+1)}, as computed; the proof gives 1/2
 
 
 def first_values(mass: Mapping[tuple[int, ...], Any], count: int) -> list[Any]:
@@ -40,61 +64,58 @@ def first_values(mass: Mapping[tuple[int, ...], Any], count: int) -> list[Any]:
     return [law[row] for row in sorted(law)]
 
 
-@claim.check
-@claim.mutant("acceptance is independent of the whole sample", given=4)
-@claim.mutant("(d+1)-wise independent", given=3)
-@claim.mutant("a coin only when K < d", coin_up_to=1)
-@claim.mutant("no coin at all", coin_up_to=-1)
-def acceptance_is_independent_of_any_d_values(given: int = 2, coin_up_to: int = 2) -> Relation:
+@claim.for_each({"t": 4, "d": 2})
+@claim.mutant("acceptance is independent of the whole sample", {"given = d": "given = t"})
+@claim.mutant("(d+1)-wise independent", {"given = d": "given = d + 1"})
+@claim.mutant("a coin only when K < d", {"(t, d)": "(t, d - 1)"})
+@claim.mutant("no coin at all", {"(t, d)": "(t, -1)"})
+def acceptance_is_independent_of_any_d_values(t: int, d: int) -> Relation:
     """For t = 4, d = 2 and symbolic weights, half of the draws are accepted given any d values."""
     c, w = coordinates(2)
     model = FiniteModel(period=2, share=c, remainder={0: w, 2: 1 - w})
-    accepted = first_values(model.accepted(4, coin_up_to), given)
-    return equal([2 * mass for mass in accepted], first_values(model.proposed(4), given))
+    given = d
+    accepted = first_values(model.accepted(t, d), given)
+    return equal([2 * mass for mass in accepted], first_values(model.proposed(t), given))
 
 
-@claim.for_all(
-    half_period=integers(1, 2),
-    c=rationals(0, 1),
-    w=rationals(0, 1),
-    stray=integers(1, 9),
-    d=integers(0, 2),
-)
-@claim.mutant("(d+1)-wise independent", extra=1)
-def output_is_dwise_independent(
-    half_period: int, c: Fraction, w: Fraction, stray: int, d: int, extra: int = 0
-) -> Relation:
-    """In random finite models with t = 3, any d accepted values have the law of d fresh ones."""
-    model = FiniteModel(2 * half_period, share=c, remainder={0: w, stray: 1 - w})
-    accepted = first_values(model.accepted(3, d), d + extra)
-    return equal([2 * mass for mass in accepted], first_values(model.proposed(3), d + extra))
-
-
-@claim.for_each({"d": 0, "t": 2}, {"d": 0, "t": 12}, {"d": 1, "t": 8}, {"d": 2, "t": 12})
-@claim.mutant("every draw that the coin decides is a miss", factor=2)
-def gaussian_sum_misses_with_probability_beta(
-    d: int, t: int, rng: Generator, factor: int = 1
-) -> Iterator[Relation]:
-    """The Gaussian sampler accepts half of its draws, and their sums miss as often as predicted."""
-    values, accepted = propose(rng, 100_000, d, t)
-    missed = values[accepted].sum(axis=1) % 1 > 0.5
-    beta = float(miss_probability(d, t))
-    yield equal(mean_of(accepted, 0, 1), 0.5, atol=0.03, label="acceptance rate")
-    yield equal(mean_of(missed, 0, 1), factor * beta, atol=0.04, label="miss rate")
-
-
-@claim.for_all(d=integers(0, 1000))
-@claim.example(d=1000)
-@claim.mutant("t = 11(d+1)", per_degree=11)
-@claim.mutant("t just above d/c", per_degree=1 / UNIFORM_SHARE)
-def misses_are_exponentially_rare(d: int, per_degree: Fraction | int = 12) -> Relation:
-    """β ≤ ½·e^{−(d+1)}, with β summed exactly."""
-    beta = miss_probability(d, int(per_degree * (d + 1)))
-    return at_most(2 * arb(beta) * arb(d + 1).exp(), 1)
+@claim.for_each(period=[2, 4], stray=range(1, 10), d=[0, 1, 2])
+@claim.mutant("(d+1)-wise independent", {"mass, d)": "mass, d + 1)"})
+def output_is_dwise_independent(period: int, stray: int, d: int) -> Iterator[Relation]:
+    """For t = 3, d ≤ 2 and symbolic weights, any d accepted values have the law of d fresh ones."""
+    c, w = coordinates(2)
+    model = FiniteModel(period, share=c, remainder={0: w, stray: 1 - w})
+    accepted, fresh = (first_values(mass, d) for mass in (model.accepted(3, d), model.proposed(3)))
+    yield equal([2 * mass for mass in accepted], fresh, label="independent")
+    yield equal(sum(fresh) - 1, 0 * c, label="a law")
 
 
 @claim.check
-@claim.mutant("c = 1/4", c=Fraction(1, 4))
-def uniform_part_fits_under_the_density(c: Fraction = UNIFORM_SHARE) -> Relation:
-    """c is at most the least value of φ on [0,1], so the remainder is a probability law."""
-    return at_most(ball(c), ball_density(1))
+@claim.mutant("a share of 1/4", {"UNIFORM_SHARE": "1 / 4"})
+def uniform_part_is_uniform_with_its_share(rng: Generator) -> Iterator[Relation]:
+    """Of 3 million Gaussians, the share c·u is below u and attributed to the uniform part."""
+    values = rng.standard_normal(3_000_000)
+    uniform = from_uniform_part(rng, values)
+    for u in (0, 1 / 2, 1, 2):
+        share = mean_of(uniform & (values < u), 0, 1)
+        yield equal(share, UNIFORM_SHARE * min(u, 1), atol=0.004)
+
+
+@claim.for_each({"d": 0, "t": 2}, {"d": 0, "t": 12}, {"d": 1, "t": 8}, {"d": 2, "t": 12})
+@claim.mutant("a coin also when K = d + 1", {"miss_probability(d,": "miss_probability(d + 1,"})
+def gaussian_sum_misses_with_probability_beta(d: int, t: int, rng: Generator) -> Iterator[Relation]:
+    """For d ≤ 2, the sampler accepts half of its draws, and their sums miss as often as predicted."""
+    values, accepted = propose(rng, 100_000, d, t)
+    missed = values[accepted].sum(axis=1) % 1 > 0.5
+    yield equal(mean_of(accepted, 0, 1), 0.5, atol=0.03, label="acceptance rate")
+    yield equal(mean_of(missed, 0, 1), float(miss_probability(d, t)), atol=0.04, label="miss rate")
+
+
+@claim.for_each(d=[*range(101), 200, 500, 1000])
+@claim.mutant("0.05 for 0.051", {"GREATEST_CONSTANT": "0.05"})
+@claim.mutant("t just above d/c", {"SUMMANDS_PER_DEGREE * (d + 1)": "int(d / UNIFORM_SHARE) + 1"})
+def misses_are_exponentially_rare(d: int) -> Iterator[Relation]:
+    """At each d ≤ 100, and at 200, 500 and 1,000, the exact β is at most 0.051·e^{−(d+1)}."""
+    t = SUMMANDS_PER_DEGREE * (d + 1)
+    beta = miss_probability(d, t)
+    yield at_most(arb(beta) * arb(d + 1).exp(), GREATEST_CONSTANT, label="bound")
+    yield equal(float(arb(beta)), binom.cdf(d, t, float(UNIFORM_SHARE)) / 2, atol=1e-300, label="β")

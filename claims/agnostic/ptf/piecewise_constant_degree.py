@@ -12,10 +12,9 @@ from fractions import Fraction
 from flint import arb
 from scipy.stats import norm
 
-from harness import Claim, Relation, at_least, at_most, integers, reals
+from harness import Claim, Relation, at_least, at_most, integers
 from harness.gaussian import best_approximation
 from harness.gaussian.balls import ball
-from harness.gaussian.functions.steps import StepFunction
 from harness.gaussian.laws.comb import Comb
 
 claim = Claim(
@@ -27,47 +26,56 @@ claim = Claim(
     $0.034 k/\sqrt{d+1} - e^{-(d+1)}$. The constants are ours.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Proposition 3.2",
     uses=["moment-matching-comb", "moment-matching"],
-    unchecked="All k and d.",
+    unchecked="The comb as a witness at degrees above 12.",
 )
 
+# A has the length kα/4, and lies in [0, 1] if kα ≤ 2. So the left side bounds 2γ(A) from below.
+claim.states(
+    "k alpha normpdf(x)/2 >= 0.034 k/sqrt(d + 1)",
+    given=["k >= 2", "d >= 0", "alpha = 1/sqrt(12 (d + 1))", "0 <= x <= 1"],
+    name="each_piece_has_enough_mass",
+    mutants={"0.035 for 0.034": "k alpha normpdf(x)/2 >= 0.035 k/sqrt(d + 1)"},
+)
 
-@claim.for_all(d=integers(0, 12), pairs=integers(1, 30))
-@claim.mutant("the comb misses A entirely", misses=0)
-def comb_is_a_witness(d: int, pairs: int, misses: int = 1) -> Relation:
-    """The correlation of F with 1 − D/φ, integrated numerically, is at least 2γ(A) − 2β."""
-    comb, k = Comb(d), 2 * pairs
+PER_PIECE = Fraction("0.034")
+
+
+@claim.for_each(d=range(13))
+@claim.mutant("the comb misses A entirely", {"- comb.miss_probability()": ""})
+def comb_is_a_witness(d: int) -> Iterator[Relation]:
+    """For d ≤ 12 and k ≤ 60, F has correlation at least 2γ(A) − 2β with 1 − D/φ, by quadrature."""
+    comb = Comb(d)
     x, dx = comb.quadrature()
-    correlation = comb.hard_function(k)(x) * (norm.pdf(x) - comb.density(x)) @ dx
-    bound = 2 * float(comb.hard_mass(k) - misses * comb.miss_probability())
-    return at_least(correlation, bound, atol=1e-14)
+    witness = (norm.pdf(x) - comb.density(x)) * dx
+    for k in range(2, 61, 2):
+        bound = 2 * float(comb.hard_mass(k) - comb.miss_probability())
+        yield at_least(comb.hard_function(k)(x) @ witness, bound, atol=1e-14)
 
 
 @claim.for_all(d=integers(0, 12), pairs=integers(1, 8))
-@claim.mutant("the same bound for values 0 and 1", low=0, at={"d": 4, "pairs": 4})
+@claim.mutant(
+    "the same bound for values 0 and 1",
+    {".error": ".error / 2"},
+    at={"d": 4, "pairs": 4},
+)
 @claim.budget(cases=20)
-def no_polynomial_beats_the_constant_by_much(
-    d: int, pairs: int, low: int = -1
-) -> Iterator[Relation]:
-    """The best error, found without the comb, is between 2γ(A) − 2β and 2γ(A)."""
+def no_polynomial_beats_the_constant_by_much(d: int, pairs: int) -> Iterator[Relation]:
+    """For d ≤ 12, the best error, found without the comb, is between 2γ(A) − 2β and 2γ(A)."""
     comb, k = Comb(d), 2 * pairs
     f = comb.hard_function(k)
-    f = StepFunction(f.edges, [max(value, low) for value in f.values])
     error = best_approximation(f, d, certify=False).error
     mass, beta = float(comb.hard_mass(k)), float(comb.miss_probability())
     yield at_least(error, 2 * mass - 2 * beta, label="lower bound")
     yield at_most(error, 2 * mass, label="upper bound")
 
 
-@claim.for_all(d=integers(0, 400), fill=reals(0, 1))
-@claim.example(d=400, fill=1.0)
-@claim.mutant("k² for k", power=2)
-@claim.mutant("0.05 for 0.034", constant=Fraction(5, 100))
-@claim.mutant("no limit on kα", over={"fill": reals(0, 3)}, at={"d": 400, "fill": 3.0})
-def error_grows_with_the_number_of_pieces(
-    d: int, fill: float, power: int = 1, constant: Fraction = Fraction(34, 1000)
-) -> Relation:
-    """2γ(A) − 2β ≥ 0.034·k/√(d+1) − e^{−(d+1)} for every even k up to 2/α."""
+@claim.for_each(d=[*range(21), 50, 100, 200, 400])
+@claim.mutant("0.05 for 0.034", {"PER_PIECE": "0.05"})
+@claim.mutant("kα up to 4", {"2 * math.isqrt": "4 * math.isqrt"})
+def error_grows_with_the_number_of_pieces(d: int) -> Iterator[Relation]:
+    """At 25 degrees up to 400, 2γ(A) − 2β ≥ 0.034·k/√(d+1) − e^{−(d+1)} for each even k ≤ 2/α."""
     comb = Comb(d)
-    k = 2 * max(1, int(fill * math.isqrt(comb.summands)))
-    bound = ball(constant) * k**power / arb(d + 1).sqrt() - arb(-d - 1).exp()
-    return at_least(2 * comb.hard_mass(k) - 2 * comb.miss_probability(), bound)
+    beta = comb.miss_probability()
+    for k in range(2, 2 * math.isqrt(comb.summands) + 1, 2):
+        bound = ball(PER_PIECE) * k / arb(d + 1).sqrt() - arb(-d - 1).exp()
+        yield at_least(2 * comb.hard_mass(k) - 2 * beta, bound)

@@ -12,10 +12,9 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, integers, less_than
+from harness import Claim, Relation, at_least, equal, integers, less_than
 from harness.llp import (
     planted_bags,
-    round_once,
     round_until_bound,
     solve_monochromatic,
     solve_sdp,
@@ -37,36 +36,52 @@ claim = Claim(
     unchecked="Polynomial running time, and instances other than those drawn.",
 )
 
+# A bag whose cosine is −c is separated with this chance, so no constant above 1/2 holds.
+claim.states(
+    "1/2 < acos(-c)/pi <= 1/2 + c/2",
+    given=["0 < c <= 1"],
+    name="a_split_bag_gets_just_over_half",
+    mutants={
+        "0.501 for any solution": "0.501 < acos(-c)/pi",
+        "0.49c": "acos(-c)/pi <= 1/2 + 0.49 c",
+    },
+)
+
 HALF = Fraction(1, 2)
 
 
 @claim.for_all(m=integers(1, 6), bits=integers(1, 40))
-@claim.mutant("0.51 for any solution", share=Fraction(51, 100), at={"m": 1, "bits": 10})
+@claim.mutant("0.501 for any solution", {"HALF": "Fraction(501, 1000)"})
 @claim.budget(cases=40)
-def the_mean_exceeds_half(m: int, bits: int, share: Fraction = HALF) -> Relation:
+def the_mean_exceeds_half(m: int, bits: int) -> Iterator[Relation]:
     """For solutions whose cosines are −2^(−bits), the mean is above m/2 and tends to it."""
-    return less_than(share * m, expected_count(*tight_family(m, m, cosine=2.0**-bits)))
+    cosine = 2.0**-bits
+    mean = expected_count(*tight_family(m, m, cosine))
+    yield less_than(HALF * m, mean, label="above m/2")
+    yield equal(mean, m * math.acos(-cosine) / math.pi, label="Σθ/π")
 
 
 @claim.for_all(family=st.sampled_from(list(FAMILIES)), m=integers(1, 40), d=integers(1, 8))
-@claim.mutant("a constant or its complement gets half", with_sdp=False)
+@claim.mutant(
+    "a constant or its complement gets half",
+    {"two_fifths(bags, rng, solve_sdp)": "solve_monochromatic(bags)"},
+)
 @claim.budget(cases=40)
 def the_algorithm_satisfies_half(
-    family: str, m: int, d: int, rng: np.random.Generator, with_sdp: bool = True
-) -> Relation:
+    family: str, m: int, d: int, rng: np.random.Generator
+) -> Iterator[Relation]:
     """The whole algorithm with the fast solver, on planted split bags."""
     bags, _ = planted_bags(m, d, rng, family=family, n_split=m)
-    found = two_fifths(bags, rng, solve_sdp) if with_sdp else solve_monochromatic(bags)
-    return at_least(max(bags.satisfied(found), bags.satisfied(-found)), math.ceil(HALF * m))
+    found = two_fifths(bags, rng, solve_sdp)
+    yield at_least(bags.satisfied(found), math.ceil(HALF * m), label="⌈m/2⌉")
+    yield equal(bags.satisfied(-found), bags.satisfied(found), label="the complement")
+    yield equal(bags.satisfied(solve_monochromatic(bags)), 0, label="the LP")
 
 
 @claim.for_each(m=[1, 2, 5, 16])
-@claim.mutant("every single draw gets half", redraw=False)
-def redrawing_satisfies_half(
-    m: int, rng: np.random.Generator, redraw: bool = True
-) -> Iterator[Relation]:
+@claim.mutant("strictly more than half", {"math.ceil(HALF * m)": "m // 2 + 1"})
+def redrawing_satisfies_half(m: int, rng: np.random.Generator) -> Iterator[Relation]:
     """In each of 50 runs, from a solution whose cosines are only −1/10."""
     bags, factor = tight_family(m, m, cosine=0.1)
-    rounding = round_until_bound if redraw else round_once
     for _ in range(50):
-        yield at_least(bags.satisfied(rounding(bags, factor, rng)), math.ceil(HALF * m))
+        yield at_least(bags.satisfied(round_until_bound(bags, factor, rng)), math.ceil(HALF * m))

@@ -7,7 +7,7 @@ then certifies the result, however it was found.
 
 import math
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -15,9 +15,8 @@ import sklearn.base  # noqa: F401  (loaded once, for all checks)
 from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, at_most, equal, integers
+from harness import Claim, Relation, at_least, at_most, equal, integers, less_than
 from harness.llp import (
-    Bags,
     LabelProportionClassifier,
     UnidentifiedSignWarning,
     draw_limit,
@@ -35,7 +34,7 @@ claim = Claim(
     draws all fail with probability at most $\eta$. Hence, if a halfspace satisfies all bags, every
     fit of the classifier satisfies $\lceil 2m/5 \rceil$, and $\lceil m/2 \rceil$ if all are split.
     """,
-    source="Saket (2021), the 2/5 guarantee, which the slides state in expectation",
+    source="Saket (2021), the 2/5 guarantee, on every run",
     uses=["llp-expected-count", "llp-two-fifths", "llp-all-split"],
     unchecked="""
     Instances other than those drawn, and runs in which every draw fails, which are too rare to
@@ -43,34 +42,54 @@ claim = Claim(
     """,
 )
 
+# A draw has at most m bags with chance p, and otherwise at most c = ⌈τ⌉ − 1.
+claim.states(
+    "p >= 1/(4m)",
+    given=["m >= 1", "0 <= p <= 1", "0 <= c <= tau - 1/4", "tau <= p m + (1 - p) c"],
+    name="the_mean_forces_a_chance_of_success",
+    mutants={"3.99 for 4": "p >= 1/(3.99 m)"},
+)
+claim.states(
+    "N log(1 - 1/(4m)) <= log(eta)",
+    given=["m >= 1", "0 < eta < 1", "N >= 4m log(1/eta)"],
+    name="all_draws_rarely_fail",
+    mutants={
+        "3.99 for 4": "N log(1 - 1/(4m)) <= log(eta) for m >= 1, 0 < eta < 1, N >= 3.99 m log(1/eta)"
+    },
+)
+
 
 @claim.for_each(m=range(1, 25))
-@claim.mutant("a mean of τ is reached half the time", chance=lambda m: Fraction(1, 2))
-@claim.mutant("with probability 1/(3m)", chance=lambda m: Fraction(1, 3 * m))
-def one_draw_succeeds_often_enough(
-    m: int, chance: Callable[[int], Fraction] = lambda m: Fraction(1, 4 * m)
-) -> Iterator[Relation]:
-    """Over all counts with two values and mean τ, which are the extreme ones, for each τ ≤ m/2."""
+@claim.mutant("a mean of τ is reached half the time", {"4 * m": "2"})
+@claim.mutant("with probability 1/(4m − 1)", {"4 * m": "4 * m - 1"})
+def one_draw_succeeds_often_enough(m: int) -> Iterator[Relation]:
+    """For m ≤ 24 and each τ ≤ m/2, over all counts with two values, which are the extreme ones."""
     for tau in (Fraction(quarters, 4) for quarters in range(1, 2 * m + 1)):
         failures, successes = range(math.ceil(tau)), range(math.ceil(tau), m + 1)
         least = min((tau - low) / (high - low) for low in failures for high in successes)
-        yield at_least(least, chance(m))
+        yield at_least(least, Fraction(1, 4 * m))
 
 
-@claim.for_all(m=integers(1, 10**6), bits=integers(1, 60))
-@claim.mutant("one percent fewer draws", percent=99, at={"m": 1000, "bits": 40})
-def the_draw_limit_makes_failure_rare(m: int, bits: int, percent: int = 100) -> Relation:
-    """(1 − 1/(4m))ᴺ ≤ η = 2^(−bits), for the number N of draws that the library allows."""
-    draws = draw_limit(m, 2.0**-bits) * percent // 100
-    return at_most((1 - 1 / arb(4 * m)) ** draws, Fraction(1, 2**bits))
+@claim.for_all(m=st.integers(1, 10**6), bits=st.integers(1, 60))
+@claim.mutant("one percent fewer draws", {"N =": "N = 0.99 *"})
+def the_draw_limit_makes_failure_rare(m: int, bits: int) -> Iterator[Relation]:
+    """The library allows N = ⌈4m·ln(1/η)⌉ draws, and (1 − 1/(4m))ᴺ ≤ η, for η = 2^(−bits)."""
+    eta = arb(2) ** -bits
+    N = draw_limit(m, float(eta))
+    yield at_most((1 - 1 / arb(4 * m)) ** N, eta, label="failure")
+    yield less_than(N - 1, -4 * m * eta.log(), label="no more draws than that")
 
 
 @claim.for_each(m=range(1, 120))
-@claim.mutant("one more bag", extra=1)
-def whole_numbers_keep_the_guarantee(m: int, extra: int = 0) -> Relation:
-    """max(m − s, ⌈τ⌉) is at least the count that the library promises, for every s."""
+@claim.mutant(
+    "one more bag", {"at_least(reached, promised": "at_least(reached, [n + 1 for n in promised]"}
+)
+def whole_numbers_keep_the_guarantee(m: int) -> Iterator[Relation]:
+    """For m < 120 and every s, max(m − s, ⌈τ⌉) is at least the count that the library promises."""
     reached = [max(m - s, math.ceil(Fraction(m + s, 4))) for s in range(m + 1)]
-    return at_least(reached, [guaranteed_count(m, s) + extra for s in range(m + 1)])
+    promised = [guaranteed_count(m, s) for s in range(m + 1)]
+    yield at_least(reached, promised, label="reached")
+    yield equal(promised, [math.ceil(2 * m / 5)] * m + [math.ceil(m / 2)], label="as stated")
 
 
 @claim.for_all(
@@ -79,26 +98,22 @@ def whole_numbers_keep_the_guarantee(m: int, extra: int = 0) -> Relation:
     others=st.sampled_from([0, 1, 10]),
     maximize_count=st.booleans(),
 )
-@claim.mutant("the bags need not be satisfiable", satisfiable=False)
+@claim.mutant(
+    "the bags need not be satisfiable", {"= bags.points": "= bags.points[bags.first[bags.owner]]"}
+)
 @claim.budget(cases=40)
 def every_fit_meets_the_guarantee(
-    family: str,
-    s: int,
-    others: int,
-    maximize_count: bool,
-    rng: np.random.Generator,
-    satisfiable: bool = True,
+    family: str, s: int, others: int, maximize_count: bool, rng: np.random.Generator
 ) -> Iterator[Relation]:
     """The fitted weights, recounted here in rational arithmetic on the caller's own rows."""
     bags, _ = planted_bags(s + others, 3, rng, family=family, n_split=s)
-    if not satisfiable:
-        bags = Bags(bags.points[bags.first[bags.owner]], bags.sizes, bags.positives)
+    X = bags.points
     model = LabelProportionClassifier(maximize_count=maximize_count, random_state=rng)
     with warnings.catch_warnings(action="ignore", category=UnidentifiedSignWarning):
-        model.fit(bags.points, bags.proportions[bags.owner], bags=bags.owner)
+        model.fit(X, bags.proportions[bags.owner], bags=bags.owner)
 
     rational = np.vectorize(Fraction, otypes=[object])
-    scores = rational(bags.lifted) @ rational(np.append(model.coef_, model.intercept_))
+    scores = rational(X) @ rational(np.ravel(model.coef_)) + rational(model.intercept_)
     count = int(np.sum((scores > 0).reshape(-1, 2).sum(axis=1) == bags.positives))
     yield at_least(count, len(bags) * Fraction(2, 5) if others else Fraction(s, 2), label="count")
     yield equal(model.satisfied_, count, label="as reported")

@@ -6,7 +6,7 @@ split bag, and exactly one of them satisfies any other special bag. Only the sol
 semidefinite program is used: the bags need not be satisfiable.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -29,7 +29,15 @@ claim = Claim(
     unchecked="Instances and solutions other than those drawn.",
 )
 
-QUARTER = Fraction(1, 4)
+# Here a and b are the mean chances that h separates a split bag, and any other bag.
+claim.states(
+    "a s + (1 - b) (m - s)/2 >= s/2 + (m - s)/4",
+    given=["0 <= s <= m", "a >= 1/2", "b <= 1/2"],
+    name="special_bags_add_up_to_tau",
+    mutants={"3.99 for 4": "a s + (1 - b) (m - s)/2 >= s/2 + (m - s)/3.99"},
+)
+
+DRAWS = 4000
 
 
 def feasible_instance(m: int, rank: int, rng: np.random.Generator) -> tuple[Bags, np.ndarray]:
@@ -41,39 +49,43 @@ def feasible_instance(m: int, rank: int, rng: np.random.Generator) -> tuple[Bags
 
 
 @claim.for_all(m=integers(1, 30), rank=integers(1, 4))
-@claim.mutant("both satisfy every special bag", credit=2)
-def the_two_counts_add_up(m: int, rank: int, rng: np.random.Generator, credit: int = 1) -> Relation:
+@claim.mutant("both satisfy every special bag", {"2, 1": "2, 2"})
+def the_two_counts_add_up(m: int, rank: int, rng: np.random.Generator) -> Relation:
     """In every draw, h and −h together count a special split bag twice, and another one once."""
     bags, factor = feasible_instance(m, rank, rng)
     h = random_halfspace(factor, rng)
     labels = h.labels(bags.points)
     special = (labels[bags.first] != labels[bags.last]) == bags.is_split
-    credits = np.where(bags.is_split, 2, credit)
+    credits = np.where(bags.is_split, 2, 1)
     return equal(bags.satisfied(h) + bags.satisfied(-h), int(credits[special].sum()))
 
 
 @claim.for_all(m=integers(1, 12), rank=integers(1, 4))
-@claim.mutant("0.26 of the other bags", share=Fraction(26, 100))
+@claim.mutant("0.251 of the other bags", {"Fraction(m - s, 4)": "Fraction(251, 1000) * (m - s)"})
 @claim.budget(cases=40)
-def the_mean_exceeds_tau(
-    m: int, rank: int, rng: np.random.Generator, share: Fraction = QUARTER
-) -> Iterator[Relation]:
+def the_mean_exceeds_tau(m: int, rank: int, rng: np.random.Generator) -> Iterator[Relation]:
     """The mean count of h, with no sampling: for a random solution, and for a barely valid one."""
     for bags, factor in (feasible_instance(m, rank, rng), tight_family(m, m // 2)):
-        tau = Fraction(bags.n_split, 2) + share * (m - bags.n_split)
-        yield less_than(tau, expected_count(bags, factor))
+        s = bags.n_split
+        tau = Fraction(s, 2) + Fraction(m - s, 4)
+        yield less_than(tau, expected_count(bags, factor), label="mean")
+        yield equal(bags.rounding_bound, tau, label="the library's τ")
 
 
 @claim.for_each(rank=[2, 4])
-@claim.mutant("h satisfies every bag that it keeps together", chance=2)
-def draws_have_that_mean(rank: int, rng: np.random.Generator, chance: int = 1) -> Relation:
+@claim.mutant("h satisfies every bag that it keeps together", {"formula =": "formula = 2 *"})
+@claim.mutant(
+    "a Gaussian of mean 0.2", {"in range(DRAWS)])": "in range(DRAWS)]) + 0.2 * tall.sum(axis=0)"}
+)
+def draws_have_that_mean(rank: int, rng: np.random.Generator) -> Iterator[Relation]:
     """The library's draws against the formula, on bags of which none is split."""
-    bags, factor = feasible_instance(60, rank, rng)
-    bags = bags.select(~bags.is_split)
-    normals = np.array([random_halfspace(factor, rng).lifted for _ in range(4000)])
-    shares = [bags.count(scores) / len(bags) for scores in normals @ bags.lifted.T]
-    formula = chance * float(expected_count(bags, factor)) / len(bags)
-    return equal(mean_of(shares, 0, 1), formula, atol=0.08)
+    for bags, factor in (feasible_instance(60, rank, rng), tight_family(rank, 0, cosine=0.5)):
+        bags = bags.select(~bags.is_split)
+        tall = np.repeat(factor, 64, axis=0) / 8  # the same R, on which a bias in g adds up
+        normals = np.array([random_halfspace(tall, rng).lifted for _ in range(DRAWS)])
+        shares = [bags.count(scores) / len(bags) for scores in normals @ bags.lifted.T]
+        formula = float(expected_count(bags, factor)) / len(bags)
+        yield equal(mean_of(shares, 0, 1), formula, atol=0.08)
 
 
 @claim.for_all(
@@ -81,21 +93,19 @@ def draws_have_that_mean(rank: int, rng: np.random.Generator, chance: int = 1) -
 )
 @claim.mutant(
     "single points need no constraint",
-    admit=lambda x, y: x * y != 0 or x == y,
+    {"x * y != 0": "x * y != 0 or x == y"},
     at={"drawn": [(1, -1, True), (0, 0, True), (0, 0, True), (0, 0, True)]},
 )
 @claim.mutant(
     "the inequalities need not be strict",
-    admit=lambda x, y: True,
+    {"if x * y != 0": ""},
     at={"drawn": [(0, -1, True), (0, 1, True), (0, 0, True), (0, 0, True), (0, 0, True)]},
 )
 def at_rank_one_every_draw_reaches_tau(
-    drawn: list[tuple[int, int, bool]],
-    rng: np.random.Generator,
-    admit: Callable[[int, int], bool] = lambda x, y: x * y != 0,
+    drawn: list[tuple[int, int, bool]], rng: np.random.Generator
 ) -> Relation:
     """On the line with Ax = x, where h is pos(x) or its opposite and nothing is left to chance."""
-    admitted = [({x, y}, x * y < 0, label) for x, y, label in drawn if admit(x, y)]
+    admitted = [({x, y}, x * y < 0, label) for x, y, label in drawn if x * y != 0]
     assume(admitted)
     bags = Bags.of(
         *[(sorted(bag), 1 if split else label * len(bag)) for bag, split, label in admitted]

@@ -5,15 +5,13 @@ The directions that separate them form two opposite wedges, each as wide as the 
 and v. So an obtuse pair is separated, and an acute pair kept together, more often than not.
 """
 
-from collections.abc import Callable, Iterator
 from fractions import Fraction
 
 import numpy as np
 import sympy
-from flint import arb
 
-from harness import Claim, Relation, assume, equal, integers, less_than, mean_of, reals
-from harness.llp import Bags, Halfspace, random_halfspace, separation_probabilities
+from harness import Claim, Relation, arrays, assume, equal, mean_of, reals
+from harness.llp import Bags, random_halfspace, separation_probabilities
 from harness.llp.paper.expectation import angle
 
 claim = Claim(
@@ -28,40 +26,40 @@ claim = Claim(
     unchecked="The reduction to the plane is checked by sampling only.",
 )
 
-Draw = Callable[[np.ndarray, np.random.Generator], Halfspace]
+claim.states(
+    "acos(c)/pi > 1/2",
+    given=["-1 <= c < 0"],
+    name="an_obtuse_pair_is_mostly_separated",
+    mutants={"by at least 0.001": "acos(c)/pi > 0.501"},
+)
+claim.states(
+    "acos(c)/pi < 1/2",
+    given=["0 < c <= 1"],
+    name="an_acute_pair_is_mostly_kept_together",
+    mutants={"by at least 0.001": "acos(c)/pi < 0.499"},
+)
+
+DRAWS = 8000
 
 
 @claim.check(theta=reals(0, 3))
-@claim.mutant("there is one wedge", wedges=1)
-def two_wedges_have_mass_theta_over_pi(theta: sympy.Symbol, wedges: int = 2) -> Relation:
+@claim.mutant("there is one wedge", {"2 * wedge": "wedge"})
+def two_wedges_have_mass_theta_over_pi(theta: sympy.Symbol) -> Relation:
     """The planar Gaussian density, integrated in polar coordinates."""
-    radius, direction = sympy.symbols("radius direction", positive=True)
+    radius = sympy.Symbol("radius", positive=True)
     density = sympy.exp(-(radius**2) / 2) / (2 * sympy.pi)
-    mass = sympy.integrate(density * radius, (radius, 0, sympy.oo), (direction, 0, theta))
-    return equal(wedges * mass, theta / sympy.pi)
+    wedge = theta * sympy.Integral(density * radius, (radius, 0, sympy.oo))
+    return equal(2 * wedge, theta / sympy.pi)
 
 
-@claim.for_all(a=integers(-1000, 1000), b=integers(-1000, 1000), c=integers(1, 1000))
-@claim.mutant("by at least 0.001", lead=Fraction(1, 1000), at={"a": 1, "b": 1000, "c": 1})
-def the_sign_of_the_product_gives_the_likelier_outcome(
-    a: int, b: int, c: int, lead: Fraction = Fraction(0)
-) -> Relation:
-    """For u = (a, b) and v = (c, 0), whose product has the sign of a."""
-    assume(a != 0)
-    apart = angle([Fraction(a), Fraction(b)], [Fraction(c), Fraction(0)]) / arb.pi()
-    return less_than(Fraction(1, 2) + lead, apart if a < 0 else 1 - apart)
-
-
-def with_signs(factor: np.ndarray, rng: np.random.Generator) -> Halfspace:
-    return Halfspace.from_lifted(np.sign(rng.standard_normal(len(factor))) @ factor)
-
-
-def with_r_itself(factor: np.ndarray, rng: np.random.Generator) -> Halfspace:
-    return random_halfspace(factor.T @ factor, rng)
-
-
-def with_no_sdp(factor: np.ndarray, rng: np.random.Generator) -> Halfspace:
-    return random_halfspace(np.eye(factor.shape[1]), rng)
+@claim.for_all(u=arrays(3, -10, 10), v=arrays(3, -10, 10))
+@claim.budget(cases=40)
+@claim.mutant("the angle to the opposite vector", {"u @ v": "-u @ v"})
+def the_angle_has_the_cosine_of_the_product(u: np.ndarray, v: np.ndarray) -> Relation:
+    """The library's angle θ has |u|·|v|·cos θ = ⟨u, v⟩."""
+    assume(u.any() and v.any())
+    theta = angle([*map(Fraction, u)], [*map(Fraction, v)])
+    return equal(np.linalg.norm(u) * np.linalg.norm(v) * float(theta.cos()), u @ v, atol=1e-12)
 
 
 @claim.for_each(
@@ -69,18 +67,19 @@ def with_no_sdp(factor: np.ndarray, rng: np.random.Generator) -> Halfspace:
     {"pair": (3, -2), "factor": [[1, 0], [0, 2]]},
     {"pair": (100, 101), "factor": [[2, -201], [0, 0.5]]},
     {"pair": (1, 2), "factor": [[1, 0], [0, 1]]},
+    {"pair": (1, -1), "factor": [[20, 0], *[[0, 1]] * 400]},  # here a bias in g adds up
 )
-@claim.mutant("entries ±1 in place of Gaussians", draw=with_signs)
-@claim.mutant("round with R in place of A", draw=with_r_itself)
-@claim.mutant("round with the identity", draw=with_no_sdp)
+@claim.mutant("a Gaussian of mean 0.2", {".lifted for": ".lifted + 0.2 * A.sum(axis=0) for"})
+@claim.mutant(
+    "entries ±1", {"random_halfspace(A, rng).lifted": "np.sign(rng.normal(size=len(A))) @ A"}
+)
+@claim.mutant("round with R in place of A", {"(A, rng)": "(A.T @ A, rng)"})
+@claim.mutant("round with the identity", {"(A, rng)": "(np.eye(2), rng)"})
 def the_rounding_separates_that_often(
-    pair: tuple[int, int],
-    factor: list[list[float]],
-    rng: np.random.Generator,
-    draw: Draw = random_halfspace,
-) -> Iterator[Relation]:
+    pair: tuple[int, int], factor: list[list[float]], rng: np.random.Generator
+) -> Relation:
     """Frequencies of the library's own draws, on two points of the line."""
     bag, A = Bags.of((pair, 1)), np.array(factor, dtype=float)
-    labels = np.array([draw(A, rng).lifted for _ in range(8000)]) @ bag.lifted.T > 0
-    frequency = mean_of(1.0 * (labels[:, 0] != labels[:, 1]), 0, 1)
-    yield equal(frequency, separation_probabilities(bag, A)[0], atol=0.08)
+    labels = np.array([random_halfspace(A, rng).lifted for _ in range(DRAWS)]) @ bag.lifted.T > 0
+    frequency = mean_of(labels[:, 0] != labels[:, 1], 0, 1)
+    return equal(frequency, separation_probabilities(bag, A)[0], atol=0.08)

@@ -28,20 +28,23 @@ def accepts(uniform_count: Any, in_first_half: Any, heads: Any, degree: int) -> 
     return (uniform_count <= degree) & heads | (uniform_count > degree) & in_first_half
 
 
-def propose(
-    rng: np.random.Generator, size: int, degree: int, summands: int
-) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
-    """`size` rows of independent standard Gaussians, and which rows are accepted.
-
-    A value y in [0,1] is attributed to the uniform part with its posterior probability c/φ(y).
-    """
-    check_degree(degree)
-    values = rng.standard_normal((size, summands))
+def from_uniform_part(rng: np.random.Generator, values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Which of these Gaussians came from the uniform part: a y in [0,1] did with chance c/φ(y)."""
     uniform = (values >= 0) & (values <= 1)
     density = np.exp(-(values[uniform] ** 2) / 2) / math.sqrt(2 * math.pi)
     uniform[uniform] = rng.random(len(density)) * density < float(UNIFORM_SHARE)
+    return uniform
+
+
+def propose(
+    rng: np.random.Generator, size: int, degree: int, summands: int
+) -> tuple[NDArray[np.float64], NDArray[np.bool_]]:
+    """`size` rows of independent standard Gaussians, and which rows are accepted."""
+    check_degree(degree)
+    values = rng.standard_normal((size, summands))
+    uniform_count = from_uniform_part(rng, values).sum(axis=1)
     in_first_half, heads = values.sum(axis=1) % 1 < 0.5, rng.random(size) < 0.5
-    return values, accepts(uniform.sum(axis=1), in_first_half, heads, degree)
+    return values, accepts(uniform_count, in_first_half, heads, degree)
 
 
 def miss_probability(degree: int, summands: int) -> fmpq:
