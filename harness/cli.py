@@ -6,6 +6,7 @@ from harness.commands.approx import approx
 from harness.commands.bench import bench
 from harness.commands.catalogue import list_claims, show
 from harness.commands.decide import decide
+from harness.commands.init import init
 from harness.commands.new import new
 from harness.commands.replay import replay
 from harness.commands.report import report
@@ -21,5 +22,5 @@ def main() -> None:
     """
 
 
-for command in (decide, verify, list_claims, show, new, replay, bench, report, approx):
+for command in (decide, verify, list_claims, show, init, new, replay, bench, report, approx):
     main.add_command(command)

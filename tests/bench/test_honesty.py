@@ -85,7 +85,9 @@ def test_a_contest_of_accuracy_has_losses_too(higher_is_better, loss):
     def row(problem, solver, accuracy, status="ok"):
         names = {"suite": "s", "problem": problem, "solver": solver, "ours": solver == "ours"}
         score = {"accuracy": accuracy, "higher_is_better": higher_is_better}
-        return BenchRow(status=status, contest="accuracy", **names, **score)
+        return BenchRow(
+            status=status, contest="accuracy", seconds=1 + names["ours"], **names, **score
+        )
 
     ours = [row("a", "ours", 0.9), row("b", "ours", 0.7), row("c", "ours", 0.8)]
     ours += [row("d", "ours", None, "timeout"), row("alone", "ours", 1)]
@@ -93,6 +95,7 @@ def test_a_contest_of_accuracy_has_losses_too(higher_is_better, loss):
     [text] = standing.describe_standing(rows)
     assert "more accurate than the best peer on 1, level on 1 and less accurate on 1" in text
     assert f"less accurate on: {loss} (" in text
+    assert "longer than the most accurate peer on 3" in text
     assert "no right answer on: d (timeout). On 1 other problem" in text
     assert "beats a solver of ours on 1" in tables.bench_headline(BenchRun(rows=rows)).sentence
 

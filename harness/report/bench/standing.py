@@ -21,6 +21,7 @@ class Outcome:
     row: BenchRow
     kind: Literal["won", "level", "lost", "failed", "unopposed"]
     detail: str = ""
+    took_longer: bool = False  # in a contest of accuracy, where no ratio of speed is given
 
 
 def outcome(row: BenchRow, heat: Sequence[BenchRow]) -> Outcome | None:
@@ -60,19 +61,20 @@ def _by_speed(row: BenchRow) -> Outcome:
 def _by_accuracy(row: BenchRow, heat: Sequence[BenchRow]) -> Outcome:
     sign = 1 if row.higher_is_better else -1
     rivals = [
-        (sign * peer.accuracy, peer.solver)
+        (sign * peer.accuracy, -(peer.seconds or 0), peer.solver)
         for peer in heat
         if not peer.ours and peer.status == "ok" and peer.contest == "accuracy"
         if peer.accuracy is not None and peer.accuracy_name == row.accuracy_name
     ]
     if row.accuracy is None or not rivals:
         return Outcome(row, "unopposed")
-    best, rival = max(rivals)
+    best, negated_seconds, rival = max(rivals)
+    took_longer = (row.seconds or 0) > -negated_seconds
     lead = sign * row.accuracy - best
     if abs(lead) <= 1e-12 * abs(best):  # means of the same numbers, added in another order
-        return Outcome(row, "level")
+        return Outcome(row, "level", took_longer=took_longer)
     detail = f"{number(row.accuracy, 4)} against {number(sign * best, 4)} for {rival}"
-    return Outcome(row, "won" if lead > 0 else "lost", detail)
+    return Outcome(row, "won" if lead > 0 else "lost", detail, took_longer)
 
 
 def _sentences(solver: str, contest: str, outcomes: Sequence[Outcome]) -> Iterator[str]:
@@ -81,6 +83,7 @@ def _sentences(solver: str, contest: str, outcomes: Sequence[Outcome]) -> Iterat
         kinds.get(kind, []) for kind in ("won", "level", "lost", "failed", "unopposed")
     )
     better, worse = _WORDS[contest]
+    solver = f"“{solver}”"  # a name may hold a comma
     if met := [*won, *level, *lost]:
         ratios = [each.row.speedup for each in met if each.row.speedup]
         peer = "the fastest correct peer" if contest == "speed" else "the best peer"
@@ -94,6 +97,8 @@ def _sentences(solver: str, contest: str, outcomes: Sequence[Outcome]) -> Iterat
             yield f"Its speed is {ratio(ratios[0])} that of {describe_baseline(met[0].row)}."
     if lost:
         yield f"It is {worse} on: {_named(lost)}."
+    if longer := [each for each in met if each.took_longer]:
+        yield f"It takes longer than the most accurate peer on {len(longer)}."
     if failed:
         yield f"{solver} gave no right answer on: {_named(failed)}."
     if unopposed:
