@@ -12,16 +12,16 @@ MATHEMATICS = ("gaussian", "lad", "llp", "regression", "sq")
 # Patterns under harness/. Their own tests cover these modules; no theorem speaks of them.
 LEFT_OUT = {
     "a search, whose result is checked afterwards": r"""
-        lad/(?!certificate) | gaussian/approximation/solver/ | llp/(fitting/|estimator)
-        | llp/paper/(low_rank|polish|starts)""",
+        lad/(?!certificate) | gaussian/approximation/solver/
+        | llp/(?!bags|halfspace|hardness|paper/(algorithm|expectation|monochromatic|rounding|sdp))""",
     "numerics that adapt to a precision, or that choose coordinates": r"""
         gaussian/approximation/(model/|local_series) | gaussian/expansion/quadrature
-        | sq/rationals | llp/frame | regression/(features|variables)""",
+        | sq/rationals | regression/(?!estimators|least_squares|losses|threshold)""",
     "the making of examples, where other examples would serve as well": r"llp/instances",
     "the reading of input": r".*/(arguments|callables|expressions|inputs|rows)\.py",
 }
 # A formula that has one of these names, or a number this small, sets an effort or a precision.
-_EFFORT = re.compile(r".*(bits|digits|budget|prec|precision)")
+_EFFORT = re.compile(r".*(bits|digits|budget|prec|precision|steps)")
 _TUNING = re.compile(rf"_?[A-Z][A-Z_]{{2,}}|{_EFFORT.pattern}")
 _SMALL = 1e-3
 _VALIDATOR = re.compile(r"_?check_.*|whole_number|finite_array")
@@ -66,6 +66,13 @@ def bugs_in(path: Path) -> Iterator[Bug]:
     text = path.read_text("utf-8")
     lines = text.encode().splitlines(keepends=True)  # the parser counts columns in bytes
     for node in _sites(ast.parse(text)):
+        # Only in the statistical-query model is a tolerance part of the mathematics.
+        if (
+            isinstance(node, _FORMULAS)
+            and "tolerance" in ast.unparse(node)
+            and path.parent.name != "sq"
+        ):
+            continue
         before = b"".join(lines[: node.lineno - 1]) + lines[node.lineno - 1][: node.col_offset]
         after = b"".join(lines[node.end_lineno - 1 :])[node.end_col_offset :]  # type: ignore[operator]
         for changed in _changes(node):

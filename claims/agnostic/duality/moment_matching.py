@@ -13,12 +13,15 @@ from fractions import Fraction
 import numpy as np
 import sympy
 from numpy.typing import NDArray
+from scipy.special import ndtri
 
 from harness import Claim, Relation, arrays, at_most, equal, integers
 from harness.gaussian import BoxFunction, best_approximation, best_grid_approximation
 from harness.gaussian.approximation.certificate import l1_bounds
+from harness.gaussian.balls import ball_density
 from harness.gaussian.expansion.coefficients import hermite_expansion
 from harness.gaussian.functions.steps import StepFunction, cell_moments
+from harness.gaussian.grid_certificate import bracket_grid_error
 from harness.gaussian.hermite import hermite_values
 from harness.gaussian.polynomials import symbolic_hermite
 from harness.sq import Link
@@ -116,6 +119,14 @@ def correlation_equals_the_best_error(f: StepFunction, d: int) -> Relation:
     return equal(correlation, mean(lambda t: abs(f(t) - p(t)), f, g), atol=1e-9)
 
 
+@claim.for_each(d=[1, 2, 3])
+@claim.mutant("the mean of x² serves for its median", {"ndtri(3 / 4)": "1"})
+def a_square_is_its_own_approximation_from_degree_two(d: int) -> Relation:
+    """Below that the best constant is its median a², with a = Φ⁻¹(¾), and the error is 4a·φ(a)."""
+    a = ndtri(3 / 4)
+    return equal(best_approximation("x^2", d).error, 4 * a * float(ball_density(a)) if d < 2 else 0)
+
+
 @claim.for_each(f=["sign(x)", "relu(x - 1/2)"], stretch=[0.8, 1.02], height=[1, 0.75])
 @claim.mutant("any bounded g gives a lower bound", {"- delta * upper": ""})
 @claim.mutant(
@@ -174,3 +185,15 @@ def duality_holds_in_two_variables(quadrants: Floats, d: int) -> Iterator[Relati
     yield equal(correlation, best.lower, atol=1e-9, label="lower bound")
     yield at_most(correlation, best.upper, label="weak duality")
     yield equal(correlation, best.upper, atol=0.01, label="upper bound")
+
+
+@claim.for_each(d=[1, 2])
+@claim.mutant("‖p‖₂ ≤ ‖p‖₁", {"3**d": "1"})
+def a_poor_witness_pays_for_its_moments_in_two_variables(d: int) -> Relation:
+    """Add 10⁻³ to a witness. The bound loses that times ‖p‖₂ ≤ 3^d·‖p‖₁ ≤ 2·3^d·E|f|."""
+    f, offset = BoxFunction([[0], [0]], [[-0.5, -0.5], [-0.5, 1]]), 1e-3
+    best = best_grid_approximation(f, d, cells=8)
+    g = BoxFunction(best.witness.edges, best.witness.values / 2 + offset)
+    correlation = best.lower / 2 + offset * f.values.mean()
+    bound = correlation - offset * 2 * 3**d * abs(f.values).mean()
+    return equal(bracket_grid_error(f, best.polynomial, g).lower, bound)

@@ -5,6 +5,7 @@ is a symmetric tensor A of order t, and its two copies have correlation ⟨A, (U
 the t factors shrinks it by ρ = ‖UVᵀ‖₂, and by exactly that much when UVᵀ = ρI.
 """
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -23,6 +24,7 @@ from harness.gaussian.polynomials import (
     symbolic_expectation,
     symbolic_hermite,
 )
+from harness.sq import Link
 
 claim = Claim(
     "correlation-lemma",
@@ -96,3 +98,12 @@ def tight_for_step_functions(edges: set[Fraction], rho: Fraction) -> Relation:
     coefficients = g.ball_hermite_coefficients(50)
     series = sum(c * c * ball(rho**t) for t, c in enumerate(coefficients))
     return equal(correlation, series, atol=2**-50)
+
+
+@claim.for_each(rho=[-1.0, -0.999, 0.3, 0.999, 1.0])
+@claim.mutant("only degree 1 counts", {"math.asin(rho)": "rho"})
+def the_series_sums_to_known_correlations(rho: float) -> Iterator[Relation]:
+    """Sheppard's formula for sign, and E[relu(X)·sign(Y)], where only degree 1 is shared."""
+    sign, relu = Link("sign(x)"), Link("relu(x)")
+    yield equal(sign.correlation(sign, rho), 2 / math.pi * math.asin(rho), label="sign")
+    yield equal(sign.correlation(relu, rho), rho / math.sqrt(2 * math.pi), label="sign and ReLU")

@@ -82,7 +82,7 @@ def the_margin_is_attained() -> Iterator[Relation]:
     enclosure = 4 * ball_cdf((2 * arb(2).log()).sqrt()) - 3
     yield equal(best_approximation("sign(x)", ORDER - 1).enclosure, enclosure, atol=1e-12)
     eta = float(enclosure)
-    law, h = REDUCTION.law([1]), Ridge(REDUCTION.concept.scaled(1 / 2), [1])
+    law, h = REDUCTION.law([3, 4]), Ridge(REDUCTION.concept.scaled(1 / 2), [3 / 5, 4 / 5])
     excess = REDUCTION.error(law, h) - (1 - eta) / 2
     yield equal([excess, REDUCTION.accuracy], [eta / 4] * 2, label="α")
     yield equal(REDUCTION.final_query(ExactOracle(law), h), REDUCTION.margin, label="κ")

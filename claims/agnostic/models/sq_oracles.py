@@ -121,7 +121,7 @@ def samples_answer_within_tolerance(tau: float, rng: np.random.Generator) -> Ite
     yield at_most(abs(sampled.correlate(basis) - exact.correlate(basis)), tau)
 
 
-@claim.for_each(tau=[0.3, 0.1], height=[1, 3])
+@claim.for_each(tau=[0.3, 0.01], height=[0.5, 1.5])
 @claim.mutant("a union bound is not needed", {"FAILURE / (k * (k + 1))": "FAILURE"})
 @claim.mutant("Hoeffding's constant serves for correlations", {"16 / 3": "2"})
 def the_oracle_draws_just_enough_samples(tau: float, height: int) -> Iterator[Relation]:
@@ -129,13 +129,14 @@ def the_oracle_draws_just_enough_samples(tau: float, height: int) -> Iterator[Re
 
     That is 2·exp(−nτ²/2) for a bounded query, and 2·exp(−3nτ²/(16B²)) for labels of size B.
     """
-    oracle = SamplingOracle(FiniteLaw([0, 0], [-height, height]), tau, 0, FAILURE)
-    for k, constant in enumerate([2, 16 / 3 * height**2, 2], 1):
+    oracle = SamplingOracle(FiniteLaw([0, 1], [height, height]), tau, 0, FAILURE)
+    questions = [
+        (lambda: oracle.stat(lambda x, y: np.sign(y)), 2),
+        (lambda: oracle.correlate(lambda x: 1) / height, 16 / 3 * height**2),
+    ]
+    for k, (ask, constant) in enumerate(2 * questions, 1):
         before = oracle.samples
-        if k == 2:
-            oracle.correlate(lambda x: 1)
-        else:
-            oracle.stat(lambda x, y: np.sign(y))
+        yield equal(ask(), 1, label="a constant label")
         n, share = oracle.samples - before, FAILURE / (k * (k + 1))
         yield at_most(2 * math.exp(-n * tau**2 / constant), share, label="enough")
         yield less_than(share, 2 * math.exp(-(n - 1) * tau**2 / constant), label="no more")
