@@ -7,7 +7,7 @@ import numpy as np
 from scipy.linalg import blas, lapack
 
 _RIDGES = 10.0 ** np.arange(-15, 2)
-_BLOCK_ENTRIES = 2**16
+BLOCK_ENTRIES = 2**16
 _LEAST_BLOCK_ROWS = 512
 # Below this many columns a general product beats the symmetric one, in either precision.
 NARROW = 20
@@ -38,7 +38,7 @@ class Gram:
 
 def row_blocks(rows: int, columns: int) -> Iterator[slice]:
     """Slices of rows that fit in cache, so that no temporary is as large as the matrix."""
-    step = max(_LEAST_BLOCK_ROWS, _BLOCK_ENTRIES // max(columns, 1))
+    step = max(_LEAST_BLOCK_ROWS, BLOCK_ENTRIES // max(columns, 1))
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
@@ -52,7 +52,7 @@ def outer_sum(
 ) -> np.ndarray:
     """Σ qᵢxᵢxᵢᵀ, over all rows or the given ones. Only the lower triangle is to be read."""
     q, columns = q if rows is None else q[rows], X.shape[1]
-    if columns < NARROW and len(q) * columns <= _BLOCK_ENTRIES:
+    if columns < NARROW and len(q) * columns <= BLOCK_ENTRIES:
         block = X if rows is None else take_rows(X, rows)
         return (block.T * q).dot(block).T
     dtype, syrk = (np.float32, blas.ssyrk) if single else (np.float64, blas.dsyrk)

@@ -1,8 +1,8 @@
 """Mehrotra's predictor-corrector method on the dual linear program.
 
-The unknowns come in pairs, held as arrays of two rows: `room`, the distances of the dual vector
-from its lower and upper bounds, and `parts` = (r⁻, r⁺), positive with r⁺ − r⁻ = y − Xβ. Their
-products sum to the duality gap, and the method drives them to zero together.
+The unknowns come in pairs, held as arrays of two rows: `room`, the dual vector less its lower and its
+upper bound, and `parts` = (r⁻, −r⁺), where r⁺ − r⁻ = y − Xβ. Each has a positive and a negative row.
+Their products sum to the duality gap, and the method drives them to zero together.
 
 Changes are held relative to the entry that they change. If `room` grows by g, then Newton's method
 takes the products to h times their size by growing `parts` by h − 1 − g.
@@ -11,6 +11,7 @@ takes the products to h times their size by growing `parts` by h − 1 − g.
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import daxpy
 
 from harness.lad.gram import Gram, factored_gram
 from harness.lad.problem import Goal, Problem, Solution
@@ -32,6 +33,7 @@ class _Point:
     room: np.ndarray
     parts: np.ndarray
     dual: np.ndarray
+    gap: float
 
 
 @dataclass(slots=True)
@@ -65,7 +67,8 @@ def interior_point(problem: Problem, spread: float, goal: Goal, steps: int) -> S
     first = system = _newton_system(X, point, single=X.shape[1] >= _SINGLE_COLUMNS)
     loss = problem.loss(point.residual)
     for iteration in range(1, steps + 1):
-        gap = _advance(point, system, share)
+        _advance(point, system, share)
+        gap = point.gap
         if near := goal.met(gap, loss):
             loss = problem.loss(point.residual)
         if near and goal.met(gap, loss):
@@ -84,9 +87,12 @@ def _centred_start(problem: Problem, spread: float) -> _Point:
     root = np.sqrt(blur * blur + residual * residual)
     parts = np.maximum(-_SIGNS * residual, 0)
     parts += blur * (0.5 + 0.5 * blur / (root + np.abs(residual)))
+    parts *= _SIGNS
     room = blur * problem.weight / parts
     dual = problem.weight * (problem.tilt + residual / (blur + root))
-    return _Point(np.zeros(problem.X.shape[1]), residual.copy(), room, parts, dual)
+    return _Point(
+        np.zeros(problem.X.shape[1]), residual.copy(), room, parts, dual, _dot(room, parts)
+    )
 
 
 def _newton_system(X: np.ndarray | SparseDesign, point: _Point, *, single: bool) -> _NewtonSystem:
@@ -97,52 +103,52 @@ def _newton_system(X: np.ndarray | SparseDesign, point: _Point, *, single: bool)
     return _NewtonSystem(X, q, factored_gram(X, q, _SINGLE_CONDITION if single else 0))
 
 
-def _advance(point: _Point, system: _NewtonSystem, share: np.ndarray) -> float:
-    """Move the point by one step, in place, and return its new gap."""
-    inverse = _SIGNS / point.room
-    aim, damping = _aim(point, system, inverse, share)
+def _advance(point: _Point, system: _NewtonSystem, share: np.ndarray) -> None:
+    """Move the point by one step, in place."""
+    aim, damping = _aim(point, system, share)
     wanted = aim * point.parts
-    pull = wanted[0] - wanted[1]
+    pull = wanted[0] + wanted[1]
     pull += point.residual
     coef, fitted, change = system.direction(pull, point.dual)
-    growth = np.multiply(inverse, change, out=inverse)
+    growth = np.divide(change, point.room, out=wanted)
     aim -= growth
     primal, dual = _length(1 - _least(aim), damping), _length(-_least(growth), damping)
 
-    point.coef += primal * coef
-    fitted *= primal
-    point.residual -= fitted
-    change *= dual
-    point.dual += change
-    point.room[0] += change
-    point.room[1] -= change
+    for vector, direction, length in [
+        (point.coef, coef, primal),
+        (point.residual, fitted, -primal),
+        (point.dual, change, dual),
+        (point.room[0], change, dual),
+        (point.room[1], change, dual),
+    ]:
+        daxpy(direction, vector, len(vector), length)
     aim *= primal
     aim += 1 - primal
     point.parts *= aim
-    return float(np.vdot(point.room, point.parts))
+    point.gap = _dot(point.room, point.parts)
 
 
-def _aim(
-    point: _Point, system: _NewtonSystem, inverse: np.ndarray, share: np.ndarray
-) -> tuple[np.ndarray, float]:
+def _aim(point: _Point, system: _NewtonSystem, share: np.ndarray) -> tuple[np.ndarray, float]:
     """Try for a zero gap, see how far that gets, and aim at the cube of that progress.
 
     Returns h, with the trial's second-order error made good, and the damping for the step.
     """
-    growth = inverse * system.direction(point.residual, point.dual)[2]
+    growth = system.direction(point.residual, point.dual)[2] / point.room
     primal, dual = _length(1 + growth.item(growth.argmax())), _length(-_least(growth))
     products = point.room * point.parts
     aim = products * growth
-    gap, linear = float(np.vdot(point.room, point.parts)), float(np.vdot(products, growth))
-    square = float(np.vdot(aim, growth))
+    gap, linear, square = point.gap, _dot(products, growth), _dot(aim, growth)
     # Σ products × (1 + dual·g) × (1 − primal·(1 + g)), multiplied out.
     left = 1 - primal + ((dual - primal - dual * primal) * linear - dual * primal * square) / gap
     left = min(max(left, 0.0), 1.0)
-    growth += 1
-    aim *= growth
-    aim += gap * left**3 * share
-    aim /= products
+    np.divide(gap * left**3 * share, products, out=aim)
+    aim += growth
+    aim += np.square(growth, out=growth)
     return aim, _DAMPING if left > 1 - _DAMPING else _FINAL_DAMPING
+
+
+def _dot(first: np.ndarray, second: np.ndarray) -> float:
+    return float(np.vdot(first, second))
 
 
 def _least(values: np.ndarray) -> float:

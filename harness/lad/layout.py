@@ -6,12 +6,12 @@ import numpy as np
 import psutil
 from scipy import sparse
 
-from harness.lad.gram import NARROW, row_blocks
+from harness.lad.gram import BLOCK_ENTRIES, NARROW, row_blocks
 
 Matrix: TypeAlias = np.ndarray | sparse.csc_array
 
 # A column with more than this share of entries is faster to multiply as a dense one.
-DENSE_SHARE = 0.15
+DENSE_SHARE = 0.2
 _LEAST_SPARSE_COLUMNS = 24
 _SAMPLE = 256
 # A narrow matrix is faster by columns, and up to this many entries the copy does not matter.
@@ -49,7 +49,7 @@ def check_memory(needed: float, purpose: str) -> None:
 
 def column_sizes(A: Matrix, weight: np.ndarray) -> np.ndarray:
     """Σᵢ wᵢ|aᵢⱼ| for each column j."""
-    if not isinstance(A, np.ndarray):
+    if not isinstance(A, np.ndarray) or A.size <= BLOCK_ENTRIES:
         return weight @ abs(A)
     return sum((weight[rows] @ np.abs(A[rows]) for rows in row_blocks(*A.shape)), np.zeros(1))
 
@@ -57,7 +57,7 @@ def column_sizes(A: Matrix, weight: np.ndarray) -> np.ndarray:
 def row_sizes(A: Matrix, units: np.ndarray) -> np.ndarray:
     """Σⱼ |aᵢⱼ| / unitⱼ for each row i."""
     inverse = 1 / units
-    if not isinstance(A, np.ndarray):
+    if not isinstance(A, np.ndarray) or A.size <= BLOCK_ENTRIES:
         return abs(A) @ inverse
     return np.concatenate([np.abs(A[rows]) @ inverse for rows in row_blocks(*A.shape)])
 
@@ -67,8 +67,10 @@ def _is_worth_sparse(sample: Matrix, rows: int, columns: int) -> bool:
     shares = (sample != 0).sum(axis=0) / sample.shape[0]
     thin = shares[shares <= DENSE_SHARE]
     dense, entries = columns - len(thin), thin.sum()
-    sparse_cost = 25 + 3 * dense + dense**2 / 20 + entries * (5 + entries + dense / 3) + 6e4 / rows
-    dense_cost = columns * (1 + 10 * columns / rows + np.sqrt(columns / rows) * columns / 20)
+    sparse_cost = (
+        30 + dense * (3 + dense / 20) + entries * (8 + 2 * entries + dense / 2) + 1.5e5 / rows
+    )
+    dense_cost = columns * (1 + 5 * columns / rows + np.sqrt(columns / rows) * columns / 40)
     return len(thin) >= _LEAST_SPARSE_COLUMNS and sparse_cost < dense_cost
 
 
@@ -81,5 +83,6 @@ def _sparse_copy(A: np.ndarray) -> sparse.csc_array:
     places = np.concatenate([(flat[part] != 0).nonzero()[0] + part.start for part in blocks])
     starts = places.searchsorted(length * np.arange(lines + 1))
     within = places - (length * np.arange(lines)).repeat(np.diff(starts))
-    copy = sparse.csr_array((flat[places], within, starts), shape=stored.shape)
+    copy = sparse.csr_array((flat.take(places), within, starts), shape=stored.shape)
+    copy.has_canonical_format = True
     return copy.tocsc() if stored is A else copy.T

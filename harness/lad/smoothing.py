@@ -24,6 +24,8 @@ _TIED = 0.1
 _DAMPING = 0.003
 _SLOPE_LEFT = 0.15
 _MAX_TRIALS = 30
+# An update takes two sums, so it must spare the reading of this many entries.
+_WORTH_AN_UPDATE = 4000
 
 
 @dataclass(frozen=True)
@@ -38,45 +40,48 @@ class Guess:
     iterations: int
 
 
-def smooth(problem: Problem, whole: Gram, band_size: int) -> Guess:
+def smooth(problem: Problem[np.ndarray], whole: Gram, band_size: int) -> Guess:
     """Go from β = 0 until few rows are undecided. `whole` is XᵀQX for Q = weight / reach."""
     X, weight, reach = problem.X, problem.weight, problem.reach
     rows, columns = X.shape
-    coef, residual = np.zeros(columns), problem.y.copy()
-    width = problem.spread(residual)
-    position = residual / (width * reach) - problem.tilt
-    lean = problem.tilt * (weight @ X) if problem.tilt else np.zeros(columns)
-    q, summed = weight / reach, np.ones(rows, dtype=bool)
-    hessian = all_rows = whole.matrix
+    coef, width = np.zeros(columns), problem.spread(problem.y)
+    multiplier: np.ndarray | float = -problem.tilt
+    position = problem.y / (width * reach) + multiplier
+    clipped = position.clip(-1.0, 1.0)
+    lean = problem.tilt * weight.dot(X) if problem.tilt else np.zeros(columns)
+    q, mass = weight / reach, weight * reach / weight.dot(reach)
+    band, summed, hessian = clipped == position, np.ones(rows, dtype=bool), whole.matrix
+    size = rows
     for iteration in range(1, _MAX_STEPS + 1):
-        band = np.abs(position) < 1
-        descent = (weight * position.clip(-1, 1)) @ X + lean
+        descent = (weight * clipped).dot(X) + lean
         if iteration == 1:  # The first band is so wide that the Gram matrix at hand will do.
             direction = whole.solve(descent)
         else:
             hessian = _updated_hessian(X, q, hessian, summed, band, single=whole.single)
-            summed, damping = band, _DAMPING * max(int(np.count_nonzero(band)), columns) / rows
-            direction = factor(hessian + damping * all_rows).solve(descent)
-        fitted = X @ direction
-        shift = fitted / reach
-        length = _line_search(
-            position, shift, weight * fitted, descent @ direction, lean @ direction
+            summed, damping = band, _DAMPING * max(size, columns) / rows
+            direction = factor(hessian + damping * whole.matrix).solve(descent)
+        length, position, clipped = _line_search(
+            problem, position, X.dot(direction), descent.dot(direction), lean.dot(direction)
         )
         coef += length * width * direction
-        residual -= length * width * fitted
-        position -= length * shift
 
-        reached = np.abs(position) < 1
-        size, changed = np.count_nonzero(reached), np.count_nonzero(reached != band)
+        previous, band = band, clipped == position
+        size, changed = int(np.count_nonzero(band)), np.count_nonzero(band != previous)
         if length < _FULL_STEP or changed > _SETTLED * size:
             continue
-        if np.count_nonzero(reached & (np.abs(residual) > _TIED * width * reach)) > band_size:
-            width = min(width / _SHRINK, problem.spread(residual))
-            position = position.clip(-1, 1) + residual / (width * reach)
-        elif changed <= _SETTLED_AT_LAST * min(int(size), band_size):
+        widths = position - multiplier  # the residuals, in widths of the band
+        distance = np.abs(widths)
+        if np.count_nonzero(band & (distance > _TIED)) > band_size:
+            shrink = max(_SHRINK, 1 / mass.dot(distance))
+            width, multiplier = width / shrink, clipped
+            position = shrink * widths + multiplier
+            clipped = position.clip(-1.0, 1.0)
+            band = clipped == position
+            size = int(np.count_nonzero(band))
+        elif changed <= _SETTLED_AT_LAST * min(size, band_size):
             break
-    undecided = (np.abs(position) < 1) & (np.abs(residual) > _TIED * width * reach)
-    return Guess(coef, residual, position, undecided, width, iteration)
+    undecided = band & (np.abs(position - multiplier) > _TIED)
+    return Guess(coef, problem.y - X.dot(coef), position, undecided, width, iteration)
 
 
 def _updated_hessian(
@@ -88,25 +93,31 @@ def _updated_hessian(
     *,
     single: bool,
 ) -> np.ndarray:
-    """Σ qᵢxᵢxᵢᵀ over the band: afresh or from the previous band, whichever reads fewer rows."""
+    """Σ qᵢxᵢxᵢᵀ over the band: afresh or from the previous band, whichever reads less."""
 
     def total(chosen: np.ndarray) -> np.ndarray:
-        return outer_sum(X, q, np.flatnonzero(chosen), single=single)
+        return outer_sum(X, q, chosen.nonzero()[0], single=single)
 
-    if np.count_nonzero(band != previous) >= np.count_nonzero(band):
+    spared = np.count_nonzero(band) - np.count_nonzero(band != previous)
+    if spared * X.shape[1] < _WORTH_AN_UPDATE:
         return total(band)
-    return hessian + total(band & ~previous) - total(previous & ~band)
+    return hessian + total(band > previous) - total(previous > band)
 
 
 def _line_search(
-    position: np.ndarray, shift: np.ndarray, pull: np.ndarray, slope: float, lean: float
-) -> float:
-    """A step length at which little of the starting slope is left, by doubling and secants."""
+    problem: Problem, position: np.ndarray, fitted: np.ndarray, slope: float, lean: float
+) -> tuple[float, np.ndarray, np.ndarray]:
+    """A step that leaves little of the starting slope, by doubling and secants.
+
+    Returns its length, and the positions after it, as they are and clipped.
+    """
+    shift, pull = fitted / problem.reach, np.multiply(fitted, problem.weight, out=fitted)
     short, short_slope, long, long_slope = 0.0, slope, np.inf, 0.0
-    length = 1.0
-    for _ in range(_MAX_TRIALS):
-        left = lean + pull @ (position - length * shift).clip(-1, 1)
-        if abs(left) <= _SLOPE_LEFT * slope or slope <= 0:
+    length, moved = 1.0, position - shift
+    for trial in range(1, _MAX_TRIALS + 1):
+        clipped = moved.clip(-1.0, 1.0)
+        left = lean + pull.dot(clipped)
+        if abs(left) <= _SLOPE_LEFT * slope or slope <= 0 or trial == _MAX_TRIALS:
             break
         if left > 0:
             short, short_slope = length, left
@@ -118,4 +129,6 @@ def _line_search(
             length = short + (long - short) * min(
                 0.9, max(0.1, short_slope / (short_slope - long_slope))
             )
-    return length
+        np.multiply(shift, -length, out=moved)
+        moved += position
+    return length, moved, clipped

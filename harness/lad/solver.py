@@ -20,7 +20,7 @@ from harness.lad.working_set import solve_on_working_set
 _TIGHTEST_TOLERANCE = 1e-12
 # Labels further from the median than this many upper-quartile deviations are gross outliers.
 _GROSS = 1e4
-_QUANTILE_SAMPLE = 1000
+_QUANTILE_SAMPLE = 500
 _REFINEMENTS = 8
 _PASSES = 3
 # Smaller weights, as in a density's tail, would underflow. The certificate uses the true ones.
@@ -76,13 +76,9 @@ def least_absolute_deviations(
     loss = fit.loss * label_unit * weight_unit
     if math.inf in (loss, float(np.abs(fit.coef).max()) * label_unit):
         raise ValueError("the coefficients or the loss are too large for a float: rescale the data")
-    return replace(
-        fit,
-        coef=fit.coef * label_unit,
-        dual=fit.dual * weight_unit,
-        loss=loss,
-        rounding=fit.rounding * label_unit * weight_unit,
-    )
+    coef, dual = fit.coef * label_unit, fit.dual * weight_unit
+    rounding = fit.rounding * label_unit * weight_unit
+    return Fit(coef, loss, fit.gap, dual, rounding, fit.rank, fit.iterations)
 
 
 def _power_of_two(value: float) -> float:

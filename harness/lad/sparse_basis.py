@@ -11,7 +11,7 @@ from scipy import linalg, sparse
 
 from harness.lad.basis import WORST_CONDITION, Basis, scaled_reach
 from harness.lad.dependence import mixture, vanishes, whitening
-from harness.lad.layout import DENSE_SHARE, check_memory, column_sizes, row_sizes
+from harness.lad.layout import DENSE_SHARE, check_memory
 from harness.lad.sparse_design import BlockGram, SparseDesign, disjoint_columns
 
 
@@ -52,8 +52,8 @@ def sparse_basis(A: sparse.csc_array, weight: np.ndarray, sizes: np.ndarray) -> 
             return None
     block = (transform.T @ block.T).T
     embed = _Embedding(A.shape[1], thin, dense, transform, sizes[thin])
-    reach = row_sizes(scaled, np.ones(len(thin))) + row_sizes(block, column_sizes(block, weight))
-    reach = scaled_reach(reach, weight)
+    # The rows of a rare level are no harder to fit than others, so all get the same reach.
+    reach = scaled_reach(np.ones(len(weight)), weight)
     X, q = SparseDesign(scaled, apart, block), weight / reach
     gram = X.gram(q)
 

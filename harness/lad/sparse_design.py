@@ -11,11 +11,13 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import blas
 
-from harness.lad.gram import Gram, factor, outer_sum
+from harness.lad.gram import Gram, factor
 
 _ROUNDS = 3
+# From this many dense columns, one product with them all repays the copy that scipy makes.
+_MANY_DENSE = 12
 # A product of sparse matrices costs about this many multiplications of a dense one, per term.
-_SPARSE_PRODUCT = 150
+_SPARSE_PRODUCT, _SPARSE_OVERHEAD = 150, 1e5
 
 
 @dataclass(slots=True)
@@ -43,9 +45,7 @@ class SparseDesign:
     def __init__(self, thin: sparse.csc_array, disjoint: int, dense: np.ndarray) -> None:
         self.thin, self.disjoint, self.dense = thin, disjoint, np.asfortranarray(dense)
         self.shape = (thin.shape[0], thin.shape[1] + dense.shape[1])
-        self._transposed, self._scaled = thin.T, thin.T
-        self._dense_by_row = np.ascontiguousarray(dense)
-        self._entry_rows = thin.indices.astype(np.intp)
+        self._transposed = thin.T
         self._pairs, self._pattern = _pair_map(thin, disjoint)
 
     def __matmul__(self, coef: np.ndarray) -> np.ndarray:
@@ -61,12 +61,17 @@ class SparseDesign:
         others = self.thin.shape[1] - disjoint
         sums = self._pairs @ q
         root = np.sqrt(sums[:disjoint])
-        self._scaled.data = self.thin.data * q.take(self._entry_rows)
-        mixed = self._scaled @ self._dense_by_row
+        scaled = self.dense.T * q
+        if len(scaled) < _MANY_DENSE:
+            mixed = np.empty((self.thin.shape[1], len(scaled)))
+            for place, vector in enumerate(scaled):
+                mixed[:, place] = self._transposed @ vector
+        else:
+            mixed = self._transposed @ scaled.T
         matrix = np.zeros((rest, rest), order="F")
         matrix[:others, :others] = sums[disjoint : disjoint + others**2].reshape(others, others).T
         matrix[others:, :others] = mixed[disjoint:].T
-        matrix[others:, others:] = outer_sum(self.dense, q)
+        matrix[others:, others:] = scaled.dot(self.dense)
         diagonal = matrix.diagonal().copy()
 
         crossed = sums[disjoint + others**2 :]
@@ -119,25 +124,26 @@ def _pair_map(
     Where C is mostly zero, only its other entries are listed, and their CSR pattern is returned.
     """
     by_row, others = thin.tocsr(), thin.shape[1] - disjoint
-    counts = np.diff(by_row.indptr)
-    row = np.arange(len(counts)).repeat(counts)
-    # Each entry meets itself and the later entries of its row.
-    meetings = by_row.indptr[1:].repeat(counts) - np.arange(len(row))
-    first = np.arange(len(row)).repeat(meetings)
-    second = np.arange(len(first)) - (meetings.cumsum() - meetings).repeat(meetings) + first
-    column = by_row.indices.astype(np.intp)
-    left, right = column[first], column[second] - disjoint
-    start = disjoint + others**2
+    counts, column, start = np.diff(by_row.indptr), by_row.indices, disjoint + others**2
+    # Each entry meets itself and then the later entries of its row.
+    meetings = by_row.indptr[1:].repeat(counts) - np.arange(len(column))
+    own = meetings.cumsum() - meetings
+    partner = (np.arange(len(column)) - own).repeat(meetings)
+    partner += np.arange(len(partner))
     offsets = np.r_[start + others * np.arange(disjoint), disjoint + others * np.arange(others)]
-    cell = np.where(right < 0, left, offsets[left] + right)
+    cell = (offsets - disjoint).take(column).repeat(meetings)
+    cell += column.take(partner)
+    leading = np.flatnonzero(column < disjoint)
+    cell[own[leading]] = column[leading]
 
     size, pattern = start + disjoint * others, None
-    if others**2 > _SPARSE_PRODUCT:
+    terms = np.minimum(np.bincount(column[leading], meetings[leading] - 1), others)
+    if _SPARSE_PRODUCT * (terms @ terms + _SPARSE_OVERHEAD) < disjoint * others**2:
         crossing = np.flatnonzero(cell >= start)
-        terms = np.minimum(np.bincount(left[crossing], minlength=1), others)
-        if _SPARSE_PRODUCT * (terms @ terms + 1e5) < disjoint * others**2:
-            cells, place = np.unique(cell[crossing] - start, return_inverse=True)
-            cell[crossing], size = start + place, start + len(cells)
-            pattern = cells % others, cells.searchsorted(others * np.arange(disjoint + 1))
-    products = by_row.data[first] * by_row.data[second]
-    return sparse.coo_array((products, (cell, row[first])), shape=(size, len(counts))), pattern
+        cells, place = np.unique(cell[crossing] - start, return_inverse=True)
+        cell[crossing], size = start + place, start + len(cells)
+        pattern = cells % others, cells.searchsorted(others * np.arange(disjoint + 1))
+    products = by_row.data.repeat(meetings)
+    products *= by_row.data.take(partner)
+    row = np.arange(len(counts)).repeat(counts * (counts + 1) // 2)
+    return sparse.coo_array((products, (cell, row)), shape=(size, len(counts))), pattern

@@ -20,6 +20,12 @@ from harness.lad.sparse_design import BlockGram
 # The band is a little smaller than the working set, which leaves a margin around it.
 _BAND_SHARE = 0.8
 _LARGEST_SHARE = 2 / 3
+# A step on fewer entries is no faster, since its time goes into calls.
+_FREE_ENTRIES = 2500
+# The calls of a guess, in nanoseconds for each step of the interior point method that follows.
+_GUESSING_COST = 2.5e4
+# How much further least squares starts from an outermost quantile than from the median.
+_TAIL_SPREAD = 3
 _GROWTH = 3
 # A band this much larger than the working set is full of exact zeros, and a sample of it will do.
 _CROWDED = 1.3
@@ -44,14 +50,20 @@ def solve_on_working_set(problem: Problem, whole: Gram | BlockGram, goal: Goal) 
     A sparse problem keeps all its rows, which are cheap: a merged one would be dense.
     """
     rows, columns = problem.X.shape
-    size = int(2.75 * columns + math.sqrt(rows * columns) / 2)
-    if isinstance(whole, Gram) and size < _LARGEST_SHARE * rows:
+    size = int(2.75 * columns + math.sqrt(rows * columns) / 2 + _FREE_ENTRIES / (columns + 10))
+    if isinstance(whole, Gram) and _pays(rows - size, columns) and size < _LARGEST_SHARE * rows:
         guess = smooth(problem, whole, int(_BAND_SHARE * size))
         while size < _LARGEST_SHARE * rows:
             if solution := _finish(problem, guess, size, goal):
                 return solution
             size *= _GROWTH
-    return interior_point(problem, problem.spread(problem.y), goal, _STEPS)
+    spread = problem.spread(problem.y) * (1 + _TAIL_SPREAD * abs(problem.tilt))
+    return interior_point(problem, spread, goal, _STEPS)
+
+
+def _pays(spared_rows: int, columns: int) -> bool:
+    """Whether sparing so many rows makes up for the calls that guessing them takes."""
+    return spared_rows * (50 + columns * (2 + columns / 20)) > _GUESSING_COST
 
 
 def _finish(problem: Problem, guess: Guess, size: int, goal: Goal) -> Solution | None:
@@ -71,7 +83,7 @@ def _finish(problem: Problem, guess: Guess, size: int, goal: Goal) -> Solution |
         if goal.met(loss - found.dual @ residual, loss):
             return Solution(coef, found.dual, iterations)
 
-        shortfall = problem.weight * (np.abs(residual) - guess.position.clip(-1, 1) * residual)
+        shortfall = problem.weight * (np.abs(residual) - guess.position.clip(-1.0, 1.0) * residual)
         wrong = ~chosen & (shortfall > goal.relative * loss / len(chosen))
         count = np.count_nonzero(wrong)
         if found.iterations == _MERGED_STEPS or count > size or not (count or rough):
@@ -91,7 +103,7 @@ def _finish(problem: Problem, guess: Guess, size: int, goal: Goal) -> Solution |
 def _nearest(problem: Problem, position: np.ndarray, size: int) -> np.ndarray:
     """Marks the rows nearest the band. Of a crowded band it takes a sample, by priority."""
     distance = np.abs(position)
-    band = np.flatnonzero(distance < 1)
+    band = (distance < 1).nonzero()[0]
     scatter = (band + 1) * _GOLDEN
     distance[band] = -problem.weight[band] * problem.reach[band] / (scatter - np.floor(scatter))
     return distance <= np.partition(distance, size)[size]
@@ -99,22 +111,18 @@ def _nearest(problem: Problem, position: np.ndarray, size: int) -> np.ndarray:
 
 def _solve_merged(problem: Problem, guess: Guess, chosen: np.ndarray, goal: Goal) -> Solution:
     """The step from the guess that is best for the chosen rows and the sum of the rest."""
-    rows = np.flatnonzero(chosen)
-    dual = problem.weight * (problem.tilt + guess.position.clip(-1, 1))
+    rows = chosen.nonzero()[0]
+    dual = problem.weight * (problem.tilt + guess.position.clip(-1.0, 1.0))
     dual[rows] = 0
     # The merged row's multiplier then gives back the guess at its bound further from zero.
     dual /= problem.tilt + math.copysign(1, problem.tilt)
-    X = take_rows(problem.X, np.append(rows, 0))
-    X[-1] = dual @ problem.X
-    merged = Problem(
-        X,
-        np.append(guess.residual[rows], dual @ guess.residual),
-        np.append(problem.weight[rows], 1),
-        np.append(problem.reach[rows], 1),
-        problem.tilt,
-    )
+    picked = np.append(rows, 0)
+    X, y = take_rows(problem.X, picked), guess.residual[picked]
+    weight, reach = problem.weight[picked], problem.reach[picked]
+    X[-1], y[-1], weight[-1], reach[-1] = dual.dot(problem.X), dual.dot(guess.residual), 1, 1
+    merged = Problem(X, y, weight, reach, problem.tilt)
     tighter = Goal(goal.relative / _MARGIN, goal.absolute / _MARGIN)
     found = interior_point(merged, _BLUR * guess.width, tighter, _MERGED_STEPS)
     dual *= found.dual[-1]
     dual[rows] = found.dual[:-1]
-    return replace(found, dual=dual)
+    return Solution(found.coef, dual, found.iterations)
