@@ -1,10 +1,10 @@
 """Users' text stays text: in Markdown, and among the characters that XML and HTML allow."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from harness.macros import Macro, expand
+from harness.macros import Macro, MacroError, expand
 
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _MARKUP = re.compile(r"[\\`*\[\]<>&|~$#@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
@@ -45,7 +45,7 @@ def split_formulas(statement: str) -> Iterator[Piece]:
     for match in _FORMULA.finditer(statement):
         yield Piece(statement[position : match.start()])
         if match.lastindex:
-            latex = expand(match[match.lastindex], _PORTABLE)
+            latex = _rewritten(match[match.lastindex], _PORTABLE)
             latex = re.sub(r"\\operatorname\s*\*", r"\\operatorname", latex)
             yield Piece(match[0], latex, is_display=bool(match.lastgroup))
         else:
@@ -76,7 +76,7 @@ def markdown_block(text: str) -> str:
 def markdown_statement(statement: str) -> str:
     """Formulas take GitHub's form $`...`$, which any other renderer shows as code."""
     pieces = (
-        f"${markdown_code(expand(latex, _FOR_GITHUB))}$"
+        f"${markdown_code(_rewritten(latex, _FOR_GITHUB))}$"
         if latex.strip()
         else _escape_inline(source)
         for source, latex, _ in split_formulas(statement)
@@ -90,6 +90,14 @@ def markdown_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(
         "| " + " | ".join(cell.replace("|", r"\|") for cell in line) + " |" for line in lines
     )
+
+
+def _rewritten(latex: str, macros: Mapping[str, Macro]) -> str:
+    """A formula too large to rewrite must not cost the report."""
+    try:
+        return expand(latex, macros)
+    except (MacroError, RecursionError):
+        return latex
 
 
 def _escape_inline(text: str) -> str:

@@ -36,6 +36,7 @@ def test_clean_formulas(statement, shown):
     [
         r"$\begin{tikzcd} a & b \end{tikzcd}$",
         r"\(x < 1",
+        pytest.param("$" + r"\bm{" * 600 + "x" + "}" * 600 + "$", id="nested too deeply"),
         r"\[\unknown\]",
         r"$\unknown x$",
         r"$\frac{1}$",

@@ -9,6 +9,8 @@ from harness.report.verify.foundations import Foundation, describe_foundation, f
 from harness.report.wording import plural
 from harness.results import ClaimResult, Verdict
 
+MOST_SUGGESTIONS = 20  # each is compared with every id
+
 
 @dataclass(frozen=True)
 class Caution:
@@ -17,8 +19,8 @@ class Caution:
 
 
 def cautions(claims: Sequence[ClaimResult]) -> dict[str, list[Caution]]:
-    rests_on, ids = foundations(claims), dict.fromkeys(claim.id for claim in claims)
-    return {claim.id: list(_cautions(claim, rests_on.get(claim.id), ids)) for claim in claims}
+    rests_on, advice = foundations(claims), _advice_on_unknown_ids(claims)
+    return {claim.id: list(_cautions(claim, rests_on.get(claim.id), advice)) for claim in claims}
 
 
 def count_cautions(found: Mapping[str, Sequence[Caution]]) -> list[str]:
@@ -27,7 +29,7 @@ def count_cautions(found: Mapping[str, Sequence[Caution]]) -> list[str]:
 
 
 def _cautions(
-    claim: ClaimResult, foundation: Foundation | None, ids: Mapping[str, None]
+    claim: ClaimResult, foundation: Foundation | None, advice: Mapping[str, str]
 ) -> Iterator[Caution]:
     passed = claim.verdict is Verdict.PASS
     if claim.expect == "fail":
@@ -40,8 +42,17 @@ def _cautions(
         if not any(check.mutants for check in claim.checks):
             text = "It has no mutant (a false variant), so nothing shows that its checks can fail."
             yield Caution(text, "Passed with no mutant")
-    for unknown in (id for id in claim.unknown_uses if id not in ids):
-        nearest = difflib.get_close_matches(unknown, ids.keys() - {claim.id}, n=1)
-        advice = f" Did you mean {nearest[0]!r}?" if nearest else ""
-        text = f"It uses {unknown!r}, but no claim with that id was found.{advice}"
+    for unknown in (id for id in claim.unknown_uses if id in advice):
+        text = f"It uses {unknown!r}, but no claim with that id was found.{advice[unknown]}"
         yield Caution(text, "Using an unknown id")
+
+
+def _advice_on_unknown_ids(claims: Sequence[ClaimResult]) -> dict[str, str]:
+    """An id that a merge has supplied is no longer unknown."""
+    ids = {claim.id for claim in claims}
+    users = {id: claim.id for claim in claims for id in claim.unknown_uses if id not in ids}
+    advice = dict.fromkeys(users, "")
+    for unknown in list(users)[:MOST_SUGGESTIONS]:
+        for nearest in difflib.get_close_matches(unknown, ids - {users[unknown]}, n=1):
+            advice[unknown] = f" Did you mean {nearest!r}?"
+    return advice
