@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @click.option("--given", multiple=True, metavar="TEXT", help="A hypothesis, or several.")
 @click.option("--best", metavar="NAME", help="Find the best value of this unknown.")
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
-@options.plot("Draw both sides and their gap into an SVG, PNG or PDF file.")
+@options.plot("Draw both sides and their difference into an SVG, PNG or PDF file.")
 @options.profile
 @options.seed
 def decide(
