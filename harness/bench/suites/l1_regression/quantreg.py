@@ -10,7 +10,9 @@ import numpy as np
 from harness.bench import Answer, Unavailable
 from harness.bench.suites.l1_regression.problems import Regression
 
-# A short fit is repeated. R's CPU clock ticks in milliseconds, so the finer wall clock caps it.
+_GAP = 1e-6
+# A short fit is repeated. R's CPU clock ticks in milliseconds, so the finer wall clock counts
+# where the two agree.
 _FIT = """
 given <- commandArgs(trailingOnly = TRUE)
 suppressMessages(library(quantreg))
@@ -21,18 +23,27 @@ y <- readBin(source, "double", rows)
 set.seed(0)
 warned <- FALSE
 note <- function(w) {
-    warned <<- warned || !grepl("fixups", conditionMessage(w))
+    warned <<- warned || !grepl("fixups|nonunique", conditionMessage(w))
     invokeRestart("muffleWarning")
 }
-solve <- function() rq.fit(x, y, method = given[4], eps = as.numeric(given[5]))
+method <- given[4]; gap <- as.numeric(given[5]); tau <- as.numeric(given[6])
+if (method == "sfn") x <- as.matrix.csr(x)
+room <- columns * (columns + 1)  # sfn's default work space is too small for crossed factors
+control <- list(small = gap, tmpmax = room, nsubmax = room, nnzlmax = room)
+solve <- switch(method,
+    br = function() rq.fit.br(x, y, tau),
+    fn = function() rq.fit.fnb(x, y, tau, eps = gap),
+    pfn = function() rq.fit.pfn(x, y, tau, eps = gap),
+    sfn = function() rq.fit.sfn(x, y, tau, control = control))
 resting <- gc(reset = TRUE)["Vcells", "used"]
 times <- c()
-while (sum(times) < 0.5 && length(times) < 7) {
+while (sum(times) < 0.2 && length(times) < 7) {
     start <- Sys.time()
     spent <- system.time(fit <- withCallingHandlers(solve(), warning = note), gcFirst = FALSE)
     wall <- as.numeric(Sys.time() - start, units = "secs")
     if (is.null(times)) peak <- 8 * (gc()["Vcells", "max used"] - resting)
-    times <- c(times, min(wall, spent[["user.self"]] + spent[["sys.self"]] + 0.0005))
+    cpu <- spent[["user.self"]] + spent[["sys.self"]]
+    times <- c(times, if (wall < cpu + 0.002) wall else cpu)
 }
 cat(sprintf("%.17g", c(median(times), peak, warned, fit$coefficients)))
 """
@@ -52,15 +63,17 @@ def version() -> str:
 
 
 def solve(data: Regression, method: str, tolerance: float) -> Answer:
-    """Fit by "fn" or "pfn", which may stop as soon as they are within the suite's tolerance."""
-    # quantreg's gap is absolute, and its loss is half of ours.
-    gap = tolerance * data.lower_bound / 2
+    """Fit by "br", or by "fn", "pfn" or "sfn", which may stop once within the tolerance."""
+    # quantreg's gap is absolute, and its loss is half of ours. In this unit its default gap fits.
+    unit = tolerance * data.lower_bound / 2 / _GAP
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "data")
-        np.concatenate([data.A.ravel(order="F"), data.y]).tofile(path)
-        printed = _rscript(_FIT, path, *data.A.shape, method, gap)
+        np.concatenate([data.A.ravel(order="F"), data.y / unit]).tofile(path)
+        printed = _rscript(_FIT, path, *data.A.shape, method, _GAP, data.quantile)
     seconds, peak, warned, *coef = (float(word.replace("NA", "nan")) for word in printed.split())
-    return Answer(np.array(coef), claimed_optimal=not warned, seconds=seconds, peak_bytes=int(peak))
+    return Answer(
+        unit * np.array(coef), claimed_optimal=not warned, seconds=seconds, peak_bytes=int(peak)
+    )
 
 
 def _rscript(program: str, *arguments: object) -> str:

@@ -12,20 +12,21 @@ from sklearn.linear_model import QuantileRegressor
 
 from harness.bench import Answer, Problem, Solver
 from harness.bench.suites.l1_regression import quantreg
-from harness.bench.suites.l1_regression.problems import Regression
+from harness.bench.suites.l1_regression.problems import Regression, gaussian, public
 from harness.lad import least_absolute_deviations
 from harness.lad.reference import solve_with_cvxpy
 
 TOLERANCE = 1e-7
 OURS, YARDSTICK = "lemma-harness", "one dsyrk"
-QUANTREG = {"quantreg fn": "fn", "quantreg pfn": "pfn"}
+QUANTREG = {f"quantreg {method}": method for method in ("br", "fn", "pfn", "sfn")}
 
-_SMALL, _MEDIUM = 120_000, 600_000  # entries of the matrix
+_SMALL, _MEDIUM = 8_000, 600_000  # entries of the matrix
+_SPARSE_FROM, _SPARSE_ONLY = 20, 100  # columns, most of them dummies
 _GENERAL_TIMEOUT, _QUANTREG_TIMEOUT = 6, 60
 
 
 def ours(data: Regression) -> Answer:
-    fit = least_absolute_deviations(data.A, data.y)
+    fit = least_absolute_deviations(data.A, data.y, quantile=data.quantile)
     return Answer(fit.coef, claimed_optimal=True, measures={"iterations": fit.iterations})
 
 
@@ -34,16 +35,14 @@ def dsyrk(A: np.ndarray) -> np.ndarray:
 
 
 def with_cvxpy(data: Regression, solver: str, **options: float) -> Answer:
-    coef, status = solve_with_cvxpy(data.A, data.y, 1.0, solver, **options)
+    coef, status = solve_with_cvxpy(data.A, data.y, 1.0, solver, quantile=data.quantile, **options)
     return Answer(coef, claimed_optimal=status == "optimal")
 
 
 def with_linprog(data: Regression) -> Answer:
     """The dual program, which has a constraint for each column and is much the faster form."""
-    zeros = np.zeros(data.A.shape[1])
-    result = linprog(
-        -data.y, A_eq=data.A.T, b_eq=zeros, bounds=(-1, 1), options={"presolve": False}
-    )
+    zeros, bounds = np.zeros(data.A.shape[1]), (2 * data.quantile - 2, 2 * data.quantile)
+    result = linprog(-data.y, A_eq=data.A.T, b_eq=zeros, bounds=bounds, options={"presolve": False})
     if result.eqlin.marginals is None:
         raise RuntimeError(result.message)
     return Answer(-result.eqlin.marginals, claimed_optimal=bool(result.success))
@@ -51,7 +50,9 @@ def with_linprog(data: Regression) -> Answer:
 
 def with_scikit_learn(data: Regression) -> Answer:
     """Without alpha=0 it would solve a penalised problem."""
-    model = QuantileRegressor(alpha=0, fit_intercept=False, solver="highs-ipm")
+    model = QuantileRegressor(
+        quantile=data.quantile, alpha=0, fit_intercept=False, solver="highs-ipm"
+    )
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
         model.fit(data.A, data.y)
@@ -63,15 +64,34 @@ def with_statsmodels(data: Regression) -> Answer:
     from statsmodels.regression.quantile_regression import QuantReg
 
     steps = 5000
-    result = QuantReg(data.y, data.A).fit(max_iter=steps)
+    result = QuantReg(data.y, data.A).fit(data.quantile, max_iter=steps)
     return Answer(result.params, claimed_optimal=bool(result.iterations < steps))
+
+
+def _can_be_fastest(method: str, problem: Problem) -> bool:
+    """Each method of quantreg is left out where another is well ahead. A user's problem gets all."""
+    if not {"rows", "features"} <= problem.parameters.keys():
+        return True
+    rows, features = problem.parameters["rows"], problem.parameters["features"]
+    has_dummies = problem.build is public and "|" in problem.parameters["design"].formula
+    is_sparse = has_dummies and features >= _SPARSE_ONLY
+    return {
+        "br": rows <= 600 or (rows <= 5000 and features <= 10),
+        "fn": not is_sparse,
+        # pfn hands over to fn if its subsample would be all the rows.
+        "pfn": not is_sparse and features**3 < rows**2 and rows > 600,
+        "sfn": has_dummies and features >= _SPARSE_FROM,
+    }[method]
 
 
 def _up_to(entries: int) -> Callable[[Problem], bool]:
     """General solvers run only where they can finish. A user's problem of unknown size counts."""
-    return lambda problem: (
-        problem.parameters.get("rows", 0) * problem.parameters.get("features", 0) <= entries
-    )
+
+    def applies(problem: Problem) -> bool:
+        size = problem.parameters.get("rows", 0) * problem.parameters.get("features", 0)
+        return size <= (min(entries, _SMALL) if problem.build is public else entries)
+
+    return applies
 
 
 def _general(name: str, solve: Callable[..., Answer], entries: int, *requires: str) -> Solver:
@@ -93,6 +113,7 @@ SOLVERS = [
         Solver(
             name,
             partial(quantreg.solve, method=method, tolerance=TOLERANCE),
+            applies=partial(_can_be_fastest, method),
             version=quantreg.version,
             rounds=1,
             timeout=_QUANTREG_TIMEOUT,
@@ -111,7 +132,7 @@ SOLVERS = [
         YARDSTICK,
         dsyrk,
         prepare=lambda data: np.asfortranarray(data.A),
-        applies=lambda problem: problem.parameters.get("features", 0) >= 286,
+        applies=lambda problem: problem.build is gaussian and problem.parameters["features"] >= 286,
         raced=False,
     ),
 ]
