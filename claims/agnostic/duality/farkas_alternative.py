@@ -50,7 +50,7 @@ claim.states(
 @claim.example(table=SIGN, d=1, shift=Fraction(0))
 @claim.mutant(
     "the witness can be rounded to ±1",
-    {"= best.witness": "= [1 if g >= 0 else -1 for g in best.witness]"},
+    {"best.witness": "[1 if g >= 0 else -1 for g in best.witness]"},
 )
 @claim.mutant("a polynomial exists at the best error too", {"shift > 0": "shift >= 0"})
 @claim.budget(cases=50)
@@ -63,10 +63,9 @@ def one_alternative_exists(table: Table, d: int, shift: Fraction) -> Iterator[Re
         error = sum(w * abs(f - best.polynomial(x)) for x, (w, f) in table.items())
         yield less_than(error, epsilon, label="polynomial's error")
         return
-    witness = best.witness
-    rows = list(zip(table, weights, values, witness, strict=True))
+    rows = list(zip(table, weights, values, best.witness, strict=True))
     moments = [sum(w * g * x**j for x, w, _, g in rows) for j in range(d + 1)]
-    yield at_most([abs(g) for g in witness], 1, label="witness's size")
+    yield at_most([abs(g) for g in best.witness], 1, label="witness's size")
     yield equal(moments, [0] * (d + 1), label="witness's moments")
     yield at_least(sum(w * f * g for _, w, f, g in rows), epsilon, label="witness's correlation")
 

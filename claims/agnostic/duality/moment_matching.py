@@ -7,6 +7,7 @@ when g is the sign of f − p wherever f ≠ p.
 The checks take p and g from the library's solvers and integrate them afresh.
 """
 
+import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 
@@ -59,7 +60,7 @@ claim.states(
 
 
 def upper_tail(n: int) -> sympy.Expr:
-    """The integral of h_n·φ from x to ∞, as the first check confirms."""
+    """The integral of h_n·φ from x to ∞, as a check below confirms."""
     if n == 0:
         return (1 - sympy.erf(x / sympy.sqrt(2))) / 2
     return symbolic_hermite([n - 1], [x]) * φ / sympy.sqrt(n)
@@ -135,8 +136,9 @@ def a_square_is_its_own_approximation_from_degree_two(d: int) -> Relation:
 def poor_guesses_still_bracket_the_best_error(
     f: str, stretch: float, height: float
 ) -> Iterator[Relation]:
-    """Spoil the best p and g of degree 3. Then ‖f − p‖₁ is above the least error, and E[(f − p)·g]
-    is below it once δ = √2·Σ|E[g·h_k(√2x)]| is paid for the moments that g now has.
+    """Spoil the best p and g of degree 3. The certificate still holds, and is no looser than it says.
+
+    Its lower bound is E[(f − p)·g], less a price δ = √2·Σ|E[g·h_k(√2x)]| for the moments of g.
     """
     best, link = best_approximation(f, 3), Link(f)
     edges, values = best.witness.edges, best.witness.values
@@ -146,9 +148,11 @@ def poor_guesses_still_bracket_the_best_error(
     def residual(t: Floats) -> Floats:
         return link(t) - stretch * best.polynomial(t)
 
+    def moment(k: int) -> float:
+        return mean(lambda t: g(t) * hermite_values(math.sqrt(2) * t, k)[k], g)
+
     error, correlation = mean(lambda t: abs(residual(t))), mean(lambda t: residual(t) * g(t), g)
-    moments = [mean(lambda t, k=k: g(t) * hermite_values(t * 2**0.5, k)[k], g) for k in range(4)]  # type: ignore[misc]
-    delta = 2**0.5 * np.abs(moments).sum()
+    delta = math.sqrt(2) * sum(abs(moment(k)) for k in range(4))
     yield at_most([lower, best.error], [best.error, error], label="weak duality")
     yield at_most(error, upper, label="upper bound")
     yield at_most(upper - correlation, 4 * (error - correlation), label="its slack")

@@ -35,7 +35,7 @@ COEFFICIENTS = st.lists(integers(-9, 9), min_size=1, max_size=21)
 @claim.for_each(*({"k": k, "order": order} for k in (1, 2, 3) for order in range(1, k + 1)))
 @claim.mutant("the degree does not fall", {"math.perm": "pow"})
 def holds_for_unknown_coefficients(k: int, order: int) -> Relation:
-    """For k ≤ 3 and all p = Σ a_J·H_J and q = Σ b_J·H_J in two variables: E[pq] = Σ a_J·b_J."""
+    """For all p = Σ a_J·H_J and q = Σ b_J·H_J of degree k ≤ 3 in two variables."""
     x = sympy.symbols("x:2")
     a, b = (sympy.Matrix(sympy.symbols(f"{name}:{k + 1}", real=True)) for name in "ab")
     basis = sympy.Matrix([symbolic_hermite((j, k - j), x) for j in range(k + 1)])

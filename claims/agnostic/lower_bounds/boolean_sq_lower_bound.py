@@ -114,7 +114,7 @@ def a_learner_needs_the_stated_queries() -> Iterator[Relation]:
 def that_learner_is_accurate(hidden: int) -> Iterator[Relation]:
     """Against the adversary, the group learner finds the hidden direction."""
     outcome = PACKING.run(hidden, PACKING.tolerance)
-    yield at_most(outcome.excess, REDUCTION.accuracy, label="excess error")
+    yield equal(outcome.error, outcome.concept_error, label="error")
     yield equal(outcome.decision, "planted", label="decision")
 
 

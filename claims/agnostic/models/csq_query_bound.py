@@ -29,7 +29,10 @@ claim = Claim(
     unchecked="All learners, and randomized ones: only the group tester below is run.",
 )
 
-ORTHOGONAL = np.zeros((9, 9), dtype=int)
+# As many targets as points. The counts are squares, so that queries of norm 1 are rational.
+FEW, MANY = 9, 16
+ORTHOGONAL = np.zeros((FEW, FEW), dtype=int)
+JUST_BELOW_A_HALF = Fraction(49, 100)  # a query on 4 orthonormal targets shifts each by ½
 
 claim.states(
     "c >= sqrt(eta^2 - alpha^2)",
@@ -46,30 +49,30 @@ def adversary(target: np.ndarray, tau: Fraction) -> NullAdversary:
 
 
 @claim.for_all(
-    noise=arrays(int, (9, 9), elements=st.integers(0, 1)),
+    noise=arrays(int, (FEW, FEW), elements=st.integers(0, 1)),
     size=st.sampled_from([1, 4, 9]),
     tau=rationals(Fraction(1, 3), Fraction(9, 10)),
 )
-@claim.example(noise=ORTHOGONAL, size=4, tau=Fraction(49, 100))
+@claim.example(noise=ORTHOGONAL, size=4, tau=JUST_BELOW_A_HALF)
 @claim.mutant("τ in place of τ²", {"tau**2": "tau"})
 @claim.budget(cases=24)
 def a_query_kills_few(noise: np.ndarray, size: int, tau: Fraction) -> Relation:
     """The query is the normalized indicator of `size` points; each target peaks at one point."""
-    targets = 3 * np.eye(9, dtype=int) + noise * Fraction(1, 4)
+    targets = math.isqrt(FEW) * np.eye(FEW, dtype=int) + noise * Fraction(1, 4)
     adversaries = [adversary(target, tau) for target in targets]
-    query = np.array([Fraction(3, math.isqrt(size)) if x < size else 0 for x in range(9)])
+    query = (np.arange(FEW) < size) * Fraction(math.isqrt(FEW), math.isqrt(size))
     for oracle in adversaries:
         oracle.correlate(query.take)
-    s = average_dimension(targets @ targets.T / 9, tau**2)
-    return less_than(s * sum(oracle.kills for oracle in adversaries), 9)
+    s = average_dimension(targets @ targets.T / FEW, tau**2)
+    return less_than(s * sum(oracle.kills for oracle in adversaries), FEW)
 
 
 def group_tester(oracle: Oracle, size: int) -> np.ndarray:
-    """Ask about 16 points a group at a time; return the mean target of the group that answers."""
-    groups = np.arange(16) // size == np.arange(16 // size)[:, None]
-    height = Fraction(4, math.isqrt(size))
+    """Ask about the points a group at a time; return the mean target of the group that answers."""
+    groups = np.arange(MANY) // size == np.arange(MANY // size)[:, None]
+    height = Fraction(math.isqrt(MANY), math.isqrt(size))
     found = (group for group in groups[:-1] if oracle.correlate((height * group).take))
-    return next(found, groups[-1]) * Fraction(4, size)
+    return next(found, groups[-1]) * Fraction(math.isqrt(MANY), size)
 
 
 @claim.check
@@ -77,12 +80,12 @@ def group_tester(oracle: Oracle, size: int) -> np.ndarray:
 @claim.mutant("Q > s", {"asked + 1": "asked"})
 def group_testing_meets_the_bound() -> Iterator[Relation]:
     """On 16 orthonormal targets, groups of 4 take s queries. One group of 16 lacks the margin."""
-    tau, targets = Fraction(49, 100), 4 * np.eye(16, dtype=int)
-    s = average_dimension(targets @ targets.T * Fraction(1, 16), tau**2)
-    for size in (1, 4, 16):
+    tau, targets = JUST_BELOW_A_HALF, math.isqrt(MANY) * np.eye(MANY, dtype=int)
+    s = average_dimension(targets @ targets.T * Fraction(1, MANY), tau**2)
+    for size in (1, 4, MANY):
         oracles = [adversary(target, tau) for target in targets]
         hypotheses = np.array([group_tester(oracle, size) for oracle in oracles])
-        alpha_squared = ((hypotheses - targets) ** 2).sum(axis=1).max() / 16
+        alpha_squared = ((hypotheses - targets) ** 2).sum(axis=1).max() / MANY
         if alpha_squared + tau**2 < 1:
             asked = max(oracle.queries for oracle in oracles)
             yield less_than(s, asked + 1)

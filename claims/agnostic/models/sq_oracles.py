@@ -124,7 +124,7 @@ def samples_answer_within_tolerance(tau: float, rng: np.random.Generator) -> Ite
 @claim.for_each(tau=[0.3, 0.01], height=[0.5, 1.5])
 @claim.mutant("a union bound is not needed", {"FAILURE / (k * (k + 1))": "FAILURE"})
 @claim.mutant("Hoeffding's constant serves for correlations", {"16 / 3": "2"})
-def the_oracle_draws_just_enough_samples(tau: float, height: int) -> Iterator[Relation]:
+def the_oracle_draws_just_enough_samples(tau: float, height: float) -> Iterator[Relation]:
     """Query k takes the least n for which its tail bound is below failure/(k·(k + 1)).
 
     That is 2·exp(−nτ²/2) for a bounded query, and 2·exp(−3nτ²/(16B²)) for labels of size B.

@@ -41,6 +41,7 @@ claim = Claim(
 MEMBERS = 16
 FAIR = FiniteLaw.planted([0] * MEMBERS)
 BENT = hadamard(4).ravel()  # correlates ±¼ with each parity on four bits
+JUST_BELOW_A_QUARTER = Fraction(49, 200)
 SHARES = [Fraction(0), Fraction(1, 10), Fraction(1, 2)]
 masses = st.tuples(*[st.integers(1, 9)] * 4).map(lambda m: np.array(m) * Fraction(1, sum(m)))
 
@@ -86,7 +87,7 @@ def no_query_shifts_many_members_far(
 
 @cache
 def mixed_parities(shared: Fraction) -> tuple[list[FiniteLaw], Fraction, Fraction]:
-    """16 laws, with their γ and β. Each mixes the bent function with a parity that agrees with it."""
+    """16 laws, with their γ and β. Each mixes the bent function with a parity, signed to agree."""
     parities = [np.sign(parity @ BENT) * parity for parity in hadamard(MEMBERS)]
     family = [FiniteLaw.planted(shared * BENT + (1 - shared) * parity) for parity in parities]
     return family, *correlation_bounds(pairwise_correlations(family, FAIR))
@@ -116,9 +117,9 @@ def the_bent_function_attains_both_bounds(shared: Fraction) -> Iterator[Relation
 @claim.for_all(
     shared=st.sampled_from(SHARES),
     flips=st.sets(st.integers(0, MEMBERS - 1), max_size=6),
-    reach=rationals(Fraction(1, 100), Fraction(3, 4)),
+    reach=rationals(JUST_BELOW_A_QUARTER, Fraction(3, 5), 200),
 )
-@claim.example(shared=Fraction(1, 2), flips=set(), reach=Fraction(1, 100))
+@claim.example(shared=Fraction(1, 2), flips=set(), reach=JUST_BELOW_A_QUARTER)
 @claim.mutant("nine tenths of the bound", {"kill_bound": "Fraction(9, 10) * kill_bound"})
 @claim.mutant("γ is ignored", {"kill_bound(gamma": "kill_bound(0"})
 @claim.budget(cases=24)
@@ -126,7 +127,7 @@ def a_query_kills_few(shared: Fraction, flips: set[int], reach: Fraction) -> Rel
     """The query is the bent function with some signs flipped. τ starts just below its shift."""
     family, gamma, beta = mixed_parities(shared)
     table = np.array([-sign if x in flips else sign for x, sign in enumerate(BENT)])
-    tau = shared + (1 - shared) * (Fraction(6, 25) + reach / 2)
+    tau = shared + (1 - shared) * reach
     return less_than(kills(family, table, tau), kill_bound(gamma, beta, tau))
 
 

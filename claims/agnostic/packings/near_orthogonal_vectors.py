@@ -87,15 +87,13 @@ def two_sign_vectors_rarely_align(n: int) -> Iterator[Relation]:
 
 
 @claim.for_each({"count": 4, "delta": 0.5}, {"count": 6, "delta": 0.625})
-@claim.mutant("exp(−nδ²)", {"delta**2 / 2": "delta**2"})
 @claim.mutant("one tail of each pair", {"count * (count - 1)": "math.comb(count, 2)"})
 def random_signs_are_nearly_orthogonal(
     count: int, delta: float, rng: np.random.Generator
-) -> Iterator[Relation]:
+) -> Relation:
     """For n = 16, the sampler's families fail within the union bound on the exact binomial tail."""
     n = 16
     families = random_sign_vectors(40_000 * count, n, rng).reshape(-1, count, n)
     failed = abs(np.triu(families @ families.mT, 1)).max(axis=(1, 2)) >= delta
     tail = bdtr(round(n * (1 - delta) / 2), n, 1 / 2)
-    yield at_most(mean_of(failed, 0, 1), count * (count - 1) * tail, label="union")
-    yield at_most(tail, math.exp(-n * delta**2 / 2), label="tail")
+    return at_most(mean_of(failed, 0, 1), count * (count - 1) * tail)

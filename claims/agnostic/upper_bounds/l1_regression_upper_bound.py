@@ -40,7 +40,7 @@ Cell = tuple[int, Fraction, int]
 SIGNS = st.sampled_from([-1, 1])
 LAWS = st.lists(st.tuples(integers(1, 9), rationals(-1, 1, 6), SIGNS), min_size=2, max_size=8)
 NOISELESS_STEP = [(1, Fraction(-1), -1), (1, Fraction(1), 1)]
-# The best line runs through the heavy ends, and is negative on the light point between them.
+# The best line runs through the heavy ends, and is negative at the second point, whose label is 1.
 LOPSIDED_STEP = [
     (9, Fraction(-1), -1),
     (3, Fraction(1), 1),
