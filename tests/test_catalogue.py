@@ -57,6 +57,8 @@ def test_a_claim_is_complete(claims, id):
         if not isinstance(check, Stated):  # a formula describes itself
             check.validate()
             assert check.function.__doc__, name
+            # A body is the plain lemma: mutants edit its text and need no flags.
+            assert not (check.function.__defaults__ or check.function.__kwdefaults__), name
 
 
 def test_no_claim_rests_on_itself(claims):

@@ -68,6 +68,7 @@ def tight_for_the_density_x_squared(rho: sympy.Symbol) -> Relation:
 )
 @claim.mutant("no moments match", {"parts[d:]": "parts[1:]"}, at={"a": [0, 1] + [0] * 13, **TILTED})
 @claim.budget(cases=40)
+@claim.mutant("one percent tighter", {"chi), bound": "chi), bound * 99 / 100"})
 def holds_for_polynomial_densities(
     a: list[int], d: int, u: list[Fraction], v: list[Fraction]
 ) -> Relation:
