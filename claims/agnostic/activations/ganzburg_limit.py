@@ -10,6 +10,7 @@ the tail of the transform. In L1 it is J·K_r/σ^r, with Favard's constants K_1 
 
 import math
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 
 from flint import arb
@@ -60,7 +61,7 @@ def l2_error_approaches_the_fourier_tail(f: str, rate: Fraction) -> Relation:
     norm, weights = (1, sign_weights) if f == "sign" else (1 / 2, relu_weights)
     errors = [(norm - kept).sqrt() for kept in accumulate(weights(2000))]
     ratios = {d: errors[d] / predicted_error(f, 2, ball_sqrt(d)) for d in range(1, 2001)}
-    return at_most([d * abs(ratio - 1) for d, ratio in ratios.items()], rate)
+    return at_most(reduce(arb.max, (d * abs(ratio - 1) for d, ratio in ratios.items())), rate)
 
 
 @claim.for_all(m=integers(4, 100))

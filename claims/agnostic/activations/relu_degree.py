@@ -6,6 +6,7 @@ on an interval of that length, whose L^q norm is d^{−(q+1)/2q}.
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 
 import numpy as np
@@ -47,8 +48,8 @@ def l2_error_falls_like_the_three_quarters_power() -> Iterator[Relation]:
     """At every degree from 2 to 2,000, both bounds hold for the tail of the Hermite weights."""
     errors = [(1 / 2 - kept).sqrt() for kept in accumulate(relu_weights(2000))]
     scaled = [arb(d + 1).root(4) ** 3 * errors[d] for d in range(2, 2001)]
-    yield at_least(scaled, LOW, label="lower bound")
-    yield at_most(scaled, HIGH, label="upper bound")
+    yield at_least(reduce(arb.min, scaled), LOW, label="lower bound")
+    yield at_most(reduce(arb.max, scaled), HIGH, label="upper bound")
 
 
 @claim.for_all(d=integers(2, 40), q=reals(1.05, 2))

@@ -6,6 +6,7 @@ coefficients, so it is at least the first of them.
 
 from collections.abc import Iterator
 from fractions import Fraction
+from functools import reduce
 
 from flint import arb
 
@@ -42,8 +43,8 @@ def error_decays_like_exp_of_a_root() -> Iterator[Relation]:
     """e^{π√d}·E_2 stays between 0.6 and 8.5 at every degree from 1 to 100."""
     errors = sigmoid_l2_errors(100)
     scaled = [errors[d] * (arb.pi() * arb(d).sqrt()).exp() for d in range(1, 101)]
-    yield at_least(scaled, LOW, label="lower bound")
-    yield at_most(scaled, HIGH, label="upper bound")
+    yield at_least(reduce(arb.min, scaled), LOW, label="lower bound")
+    yield at_most(reduce(arb.max, scaled), HIGH, label="upper bound")
 
 
 @claim.check

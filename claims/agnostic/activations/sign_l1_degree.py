@@ -7,6 +7,7 @@ c_{2m+1}² = 2·C(2m,m)/(4^m·π·(2m+1)).
 import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import reduce
 from itertools import accumulate
 
 import numpy as np
@@ -70,8 +71,8 @@ def l2_error_falls_like_an_inverse_fourth_root() -> Iterator[Relation]:
     """At every degree from 1 to 2,000, both L2 bounds hold for the tail of the Hermite weights."""
     errors = [(1 - kept).sqrt() for kept in accumulate(sign_weights(2000))]
     scaled = [arb(d + 1).root(4) * errors[d] for d in range(1, 2001)]
-    yield at_least(scaled, L2_LOW, label="lower bound")
-    yield at_most(scaled, L2_HIGH, label="upper bound")
+    yield at_least(reduce(arb.min, scaled), L2_LOW, label="lower bound")
+    yield at_most(reduce(arb.max, scaled), L2_HIGH, label="upper bound")
 
 
 @claim.check

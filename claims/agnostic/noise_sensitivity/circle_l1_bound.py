@@ -53,12 +53,15 @@ def sum_detects_a_change_modulo_four(k: int) -> Relation:
 @claim.example(ends={0, Fraction(1, 1000)}, d=1, turns=Fraction(1, 5))
 @claim.example(ends={Fraction(j, 8) for j in range(8)}, d=4, turns=Fraction(99, 1000))
 @claim.mutant(
-    "4.3 times as strong", {"(2 * k)": "(2 * k / 4.3)"}, over={"d": st.just(1)}, at=CLOSEST
+    "4.3 times as strong",
+    {"(2 * k)": "(2 * k / 4.3)"},
+    over={"ends": st.just(HALF_CIRCLE), "d": st.just(1)},
+    at=CLOSEST,
 )
 @claim.mutant(
     "no limit on the angle",
     {"2 * d * delta": "0"},
-    over={"ends": st.just(HALF_CIRCLE)},
+    over={"ends": st.just(HALF_CIRCLE), "d": st.just(11)},
     at={"ends": HALF_CIRCLE, "d": 11, "turns": Fraction(499, 1000)},
 )
 def best_error_exceeds_the_bound(ends: set[Fraction], d: int, turns: Fraction) -> Relation:
@@ -84,7 +87,9 @@ def half_circle_has_error_of_order_one_over_d(d: int) -> Relation:
 def poor_inputs_only_widen_the_bracket(d: int) -> Iterator[Relation]:
     """The certificate behind these optima, for a spoiled p and g, against sums over a fine grid."""
     f = ArcFunction([Fraction(1, 10), Fraction(3, 10), Fraction(3, 4)], [2, -1, Fraction(1, 2)])
-    best = best_circle_approximation(f, d, tolerance=1e-3)
+    best = best_circle_approximation(f, d, tolerance=1e-5)
+    yield equal(best.lower, best.upper, rtol=1e-5, label="good inputs")
+
     p = TrigPolynomial(best.polynomial.cosines + 0.1, 0.9 * best.polynomial.sines)
     edges = np.arange(1, 500) / 500
     g = ArcFunction(edges, 0.99 * best.witness(2 * np.pi * (edges + 0.001)) + 0.005)

@@ -99,7 +99,10 @@ def interpolation_reproduces_the_difference(d: int, share: Fraction) -> Iterator
 @claim.example(**THIN_ARC)
 @claim.example(ends={Fraction(j, 8) for j in range(8)}, d=4, share=Fraction(1, 3))
 @claim.mutant(
-    "five percent stronger", {"factor": "1.05 * factor"}, over={"d": st.just(1)}, at=THIN_ARC
+    "five percent stronger",
+    {"factor": "1.05 * factor"},
+    over={"ends": st.just(THIN_ARC["ends"]), "d": st.just(1)},
+    at=THIN_ARC,
 )
 def holds_on_the_circle(ends: set[Fraction], d: int, share: Fraction) -> Relation:
     """For unions of arcs against the optimum. A thin arc comes within 4% of equality."""
@@ -114,7 +117,10 @@ def holds_on_the_circle(ends: set[Fraction], d: int, share: Fraction) -> Relatio
 @claim.budget(cases=60)
 @claim.example(**THIN_SLAB)
 @claim.mutant(
-    "thirty percent stronger", {"factor": "1.3 * factor"}, over={"d": st.just(1)}, at=THIN_SLAB
+    "thirty percent stronger",
+    {"factor": "1.3 * factor"},
+    over={"edges": st.just(THIN_SLAB["edges"]), "d": st.just(1)},
+    at=THIN_SLAB,
 )
 @claim.mutant(
     "no limit on the angle",

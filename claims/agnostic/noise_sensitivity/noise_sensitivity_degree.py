@@ -74,7 +74,10 @@ def degree_is_kept_on_each_circle(index: tuple[int, int]) -> Relation:
 @claim.example(**WIDE_ANGLE)
 @claim.mutant("G/2 for G/(2k)", {"(2 * k)": "2"}, over={"edges": st.just({0})}, at=WIDE_ANGLE)
 @claim.mutant(
-    "6.1 times as strong", {"(2 * k)": "(2 * k / 6.1)"}, over={"d": st.just(1)}, at=THIN_SLAB
+    "6.1 times as strong",
+    {"(2 * k)": "(2 * k / 6.1)"},
+    over={"edges": st.just(THIN_SLAB["edges"]), "d": st.just(1)},
+    at=THIN_SLAB,
 )
 def best_error_exceeds_the_bound(edges: set[Fraction], d: int, delta: Fraction) -> Relation:
     """For ±1 steps, at any angle and the least k that allows it, against the optimum."""

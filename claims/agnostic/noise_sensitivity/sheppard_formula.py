@@ -10,6 +10,7 @@ from fractions import Fraction
 import numpy as np
 from flint import arb
 from hypothesis import strategies as st
+from scipy.stats import binomtest
 
 from harness import Claim, Relation, equal, mean_of, reals
 from harness.gaussian import ArcFunction, StepFunction, ball_noise_sensitivity, noise_sensitivity
@@ -58,8 +59,11 @@ def matches_the_bivariate_integral(share: Fraction) -> Iterator[Relation]:
 @claim.for_all(delta=reals(0, np.pi))
 @claim.budget(cases=20)
 @claim.mutant("3.5 for π", {"np.pi": "3.5"}, at={"delta": 3})
-def matches_sampled_pairs(delta: float, rng: np.random.Generator) -> Relation:
-    """The frequency of a change among the library's correlated pairs is within 0.025 of δ/π."""
-    frequency = noise_sensitivity(np.sign, angle=delta, samples=PAIRS, rng=rng).value
-    changed = np.arange(PAIRS) < round(frequency * PAIRS)
-    return equal(mean_of(changed, 0, 1), delta / np.pi, atol=0.025)
+def matches_sampled_pairs(delta: float, rng: np.random.Generator) -> Iterator[Relation]:
+    """Among 100,000 pairs the frequency of a change is within 0.025 of δ/π, and has its margin."""
+    estimate = noise_sensitivity(np.sign, angle=delta, samples=PAIRS, rng=rng)
+    changes = round(estimate.value * PAIRS)
+    frequency = mean_of(np.arange(PAIRS) < changes, 0, 1)
+    yield equal(frequency, delta / np.pi, atol=0.025, label="frequency")
+    interval = np.array(binomtest(changes, PAIRS).proportion_ci(1 - 1e-6))
+    yield equal(estimate.margin, abs(interval - estimate.value).max(), rtol=1e-6, label="margin")

@@ -12,7 +12,7 @@ from fractions import Fraction
 from flint import arb
 from scipy.stats import norm
 
-from harness import Claim, Relation, at_least, at_most, integers
+from harness import Claim, Relation, at_least, at_most, equal, integers
 from harness.gaussian import best_approximation
 from harness.gaussian.balls import ball
 from harness.gaussian.laws.comb import Comb
@@ -41,15 +41,16 @@ PER_PIECE = Fraction("0.034")
 
 
 @claim.for_each(d=range(13))
-@claim.mutant("the comb misses A entirely", {"- comb.miss_probability()": ""})
+@claim.mutant("the comb misses A entirely", {"- 2 * beta": ""})
 def comb_is_a_witness(d: int) -> Iterator[Relation]:
     """For d ≤ 12 and k ≤ 60, F has correlation at least 2γ(A) − 2β with 1 − D/φ, by quadrature."""
     comb = Comb(d)
     x, dx = comb.quadrature()
-    witness = (norm.pdf(x) - comb.density(x)) * dx
+    gaussian, D, beta = norm.pdf(x) * dx, comb.density(x) * dx, float(comb.miss_probability())
     for k in range(2, 61, 2):
-        bound = 2 * float(comb.hard_mass(k) - comb.miss_probability())
-        yield at_least(comb.hard_function(k)(x) @ witness, bound, atol=1e-14)
+        F, mass = comb.hard_function(k)(x), float(comb.hard_mass(k))
+        yield equal((F > 0) @ gaussian, mass, label="γ(A)")
+        yield at_least(F @ (gaussian - D), 2 * mass - 2 * beta, atol=1e-14, label="correlation")
 
 
 @claim.for_all(d=integers(0, 12), pairs=integers(1, 8))
