@@ -36,6 +36,9 @@ BUGS = [
     ("gaussian/approximation/certificate.py", "correlation + slack", "correlation - slack", "moment-matching"),
     (*THRESHOLD, "= 0 * best_threshold(", "l1-regression-upper-bound"),
     ("regression/least_squares.py", "(y - A @ coef) ** 2", "abs(y - A @ coef)", "l2-regression-upper-bound"),
+    ("gaussian/laws/comb.py", "sum(axis=1)[accepted]", "sum(axis=1)", "moment-matching-comb"),
+    ("gaussian/laws/dwise.py", "Fraction(6, 25)", "Fraction(1, 4)", "dwise-gaussian-sampler"),
+    (*DRAW, "rng.normal(0.2, 1, len(factor)) @ factor", "llp-hyperplane-rounding"),
 ]  # fmt: skip
 
 
@@ -50,7 +53,7 @@ def planted(file, right, wrong):
 def test_a_planted_bug_is_refuted(file, right, wrong, id):
     red = first_red(planted(file, right, wrong), bundled_sources()[id])
     # Redrawing raises when it gives up. Any other error would mean that the trial itself is broken.
-    assert red.startswith(("fail", "error") if "rounding" in file else "fail")
+    assert red.startswith(("fail", "error") if id == "llp-two-fifths" else "fail")
 
 
 def test_a_harmless_change_is_not_refuted():

@@ -18,6 +18,7 @@ from types import FrameType
 from typing import Any
 
 import harness
+from harness.checks.check import Check
 from harness.checks.verdicts import run_check
 from harness.processes import ChildDied, Send, run_in_fork
 from harness.profiles import SCALES
@@ -50,7 +51,9 @@ def reaches(source: Source, paths: Collection[str]) -> list[Reach]:
     def each_check(_: Send) -> list[tuple[Reach, list[str]]]:
         with _tracing(paths) as loading:
             checks = _checks(source)
-        return [run_in_fork(partial(one_check, name, loading)) for name in checks]
+        # A stated formula runs none of the mathematics.
+        functions = [name for name, check in checks.items() if isinstance(check, Check)]
+        return [run_in_fork(partial(one_check, name, loading)) for name in functions]
 
     def one_check(name: str, loading: set[Line], _: Send) -> tuple[Reach, list[str]]:
         started = time.process_time()
@@ -119,17 +122,17 @@ def _plant(bug: Bug) -> None:
 
 
 def _checks(source: Source) -> dict[str, Any]:
-    """Those that are functions. A stated formula runs none of the mathematics."""
     claims = load(source)
     if isinstance(claims, str):
         raise RuntimeError(claims)
-    return {name: check for name, check in claims[0].checks.items() if hasattr(check, "function")}
+    return claims[0].checks
 
 
 def _run(
     source: Source, name: str, interim: Callable[[CheckResult], None] = lambda result: None
 ) -> CheckResult:
-    check = replace(_checks(source)[name], mutants=())
+    check = _checks(source)[name]
+    check = replace(check, mutants=() if isinstance(check, Check) else {})
     id = source.path.stem.replace("_", "-")
     return run_check(id, name, check, 0, SCALES["quick"], interim)
 
