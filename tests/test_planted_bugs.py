@@ -14,7 +14,6 @@ RECURRENCE = "gaussian/hermite.py", "x * current - sqrt(k) * previous"
 WITNESS = "gaussian/approximation/solver/solution.py", "step_function(self.edges, self.values)"
 DRAW = "llp/paper/rounding.py", "rng.standard_normal(len(factor)) @ factor"
 ACCURACY = "sq/reductions.py", "return self.eta / 4", "return self.eta / 2"
-THRESHOLD = "regression/estimators.py", "= best_threshold("
 
 BUGS = [
     (*RECURRENCE, "x * current - k * previous", "moment-matching"),
@@ -34,7 +33,7 @@ BUGS = [
     ("sq/reductions.py", "margin = self.eta**2 / 4", "margin = self.eta**2 / 2", "real-sq-lower-bound"),
     ("sq/oracles.py", "_moments(bounded, 2)", "_moments(bounded, 2 / 4)", "sq-oracles"),
     ("gaussian/approximation/certificate.py", "correlation + slack", "correlation - slack", "moment-matching"),
-    (*THRESHOLD, "= 0 * best_threshold(", "l1-regression-upper-bound"),
+    ("regression/estimators.py", "best_threshold(", "0 * best_threshold(", "l1-regression-upper-bound"),
     ("regression/least_squares.py", "(y - A @ coef) ** 2", "abs(y - A @ coef)", "l2-regression-upper-bound"),
     ("gaussian/laws/comb.py", "sum(axis=1)[accepted]", "sum(axis=1)", "moment-matching-comb"),
     ("gaussian/laws/dwise.py", "Fraction(6, 25)", "Fraction(1, 4)", "dwise-gaussian-sampler"),
