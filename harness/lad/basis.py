@@ -4,15 +4,13 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg import blas
 
-from harness.lad.dependence import whitening
+from harness.lad.dependence import gram_whitening, whitening
 from harness.lad.gram import Gram, factored_gram
 from harness.lad.layout import column_sizes, row_sizes
 from harness.lad.sparse_design import BlockGram, SparseDesign
 
-# Past these limits, a Gram matrix would lose its digits or leave the range of single precision.
-WORST_CONDITION = 1e9
+# Past this scale, a Gram matrix would leave the range of single precision.
 _WIDEST_SCALE = 1e9
 # Newton's systems grow much worse than the first, so the columns serve only up to this condition.
 _NATURAL_CONDITION = 1e6
@@ -38,18 +36,17 @@ class Basis:
 
 
 def natural_basis(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Basis | None:
-    """The columns, whitened by their Cholesky factor if need be. None if that is not safe."""
-    means = sizes / weight.sum()
+    """The columns, whitened by their Gram matrix if need be. None if that is not safe."""
+    used = sizes > 0
+    means = sizes[used] / weight.sum()
     if len(A) < A.shape[1] or means.max() > _WIDEST_SCALE or means.min() < 1 / _WIDEST_SCALE:
         return None
-    reach, gram = _measured(A, weight, sizes)
+    reach, gram = _measured(A, weight, np.where(used, sizes, np.inf))
     condition = 1 if gram.single else gram.condition()
     if condition < _NATURAL_CONDITION:
         return Basis(A, reach, gram, lambda coef: coef)
-    if condition < WORST_CONDITION:
-        inverse = blas.dtrsm(1.0, gram.lower, np.eye(len(sizes)), lower=True)
-        return _transformed(A, weight, inverse.T, is_whole=True)
-    return None
+    transform = gram_whitening(A, weight / reach, gram.matrix, sizes)
+    return None if transform is None else _transformed(A, weight, transform, is_whole=True)
 
 
 def whitened_basis(A: np.ndarray, weight: np.ndarray, sizes: np.ndarray) -> Basis:

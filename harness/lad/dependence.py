@@ -10,6 +10,8 @@ from scipy import linalg
 from harness.lad.gram import row_blocks
 from harness.lad.layout import Matrix, row_sizes
 
+# Past this condition a Gram matrix has too few digits left, and past this size it overflows.
+WORST_CONDITION, _WIDEST = 1e9, 1e100
 # Singular values this far below the largest are what rounding leaves of an exact dependence.
 RANK_TOLERANCE = 1e-14
 # With singular values between the two, there is no telling where the dependence begins.
@@ -18,6 +20,28 @@ _ROW_TOLERANCE = 1e-13
 _SAMPLE = 128
 _QR_PANEL = 32
 _TINY = 1e-300
+
+
+def gram_whitening(
+    A: np.ndarray, q: np.ndarray, gram: np.ndarray, sizes: np.ndarray
+) -> np.ndarray | None:
+    """The transform of `whitening`, at a fraction of the cost, from the lower triangle of AᵀQA.
+
+    None unless each direction is either well resolved or a true dependence.
+    """
+    if ((sizes > 0) & (sizes < 1 / _WIDEST)).any() or sizes.max() > _WIDEST:
+        return None
+    sizes = np.where(sizes > 0, sizes, np.inf)
+    values, vectors = np.linalg.eigh(gram / sizes / sizes[:, None])
+    kept, directions = values > values[-1] / WORST_CONDITION, vectors / sizes[:, None]
+    transform = directions[:, kept] / np.sqrt(values[kept])
+    if kept.all():
+        return transform
+    if values[~kept].max() > RANK_TOLERANCE * values[-1]:
+        return None
+    null = directions[:, ~kept] @ mixture(len(kept) - transform.shape[1])
+    null -= transform @ ((q * (A @ null)) @ A @ transform)
+    return transform if vanishes(A, null) else None
 
 
 def whitening(

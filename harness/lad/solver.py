@@ -71,7 +71,7 @@ def least_absolute_deviations(
     label_unit, weight_unit = _power_of_two(np.abs(y).max()), _power_of_two(weight.sum() / len(y))
     weight = weight / weight_unit
     task = _Task(A, y / label_unit, np.maximum(weight, _LEAST_WEIGHT), tilt, tolerance)
-    with limited_threads(*A.shape):
+    with limited_threads(A):
         fit = _certified_fit(task, weight)
     loss = fit.loss * label_unit * weight_unit
     if math.inf in (loss, float(np.abs(fit.coef).max()) * label_unit):

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import linalg, sparse
 
-from harness.lad.basis import WORST_CONDITION, Basis, scaled_reach
-from harness.lad.dependence import mixture, vanishes, whitening
+from harness.lad.basis import Basis, scaled_reach
+from harness.lad.dependence import WORST_CONDITION, mixture, vanishes, whitening
 from harness.lad.layout import DENSE_SHARE, check_memory
 from harness.lad.sparse_design import BlockGram, SparseDesign, disjoint_columns
 

@@ -41,14 +41,14 @@ def fit_polynomial(
     with suppress(CertificationError):
         minimum = loss.minimise(A, y, weight)
         if minimum.rank < min(A.shape):
-            terms = independent_terms(features, X, minimum.rank)
+            terms = independent_terms(features, X, A, minimum.rank)
         fitted, noise = _values_and_noise(A, minimum.coef)
         is_whole = terms is None or len(terms) <= minimum.rank
         if is_whole and _is_resolved(y, fitted, noise, weight / weight.sum(), loss.power):
             polynomial = partial(features.evaluate, coef=minimum.coef)
             return PolynomialFit(features, minimum, fitted, polynomial)
 
-    coef, terms = np.zeros(A.shape[1]), independent_terms(features, X, 0)
+    coef, terms = np.zeros(A.shape[1]), independent_terms(features, X, A, 0)
     basis = precise_basis(features, terms, X, (weight / weight.max()) ** (1 / loss.power))
     minimum = loss.minimise(basis.matrix, y, weight)
     fitted = basis.matrix @ minimum.coef

@@ -5,9 +5,7 @@ from typing import ClassVar
 
 import numpy as np
 
-from harness.lad import PrecisionError, least_absolute_deviations
-from harness.lad.dependence import whitening
-from harness.lad.layout import column_sizes
+from harness.lad import least_absolute_deviations
 from harness.regression.least_squares import least_squares
 
 
@@ -39,9 +37,4 @@ class SquaredLoss:
     power: ClassVar[int] = 2
 
     def minimise(self, A: np.ndarray, y: np.ndarray, weight: np.ndarray) -> Minimum:
-        try:
-            return Minimum(*least_squares(A, y, weight), A.shape[1], None)
-        except PrecisionError:
-            transform, _, _ = whitening(A, np.sqrt(weight), column_sizes(A, weight))
-        coef, total = least_squares(A @ transform, y, weight)
-        return Minimum(transform @ coef, total, len(coef), None)
+        return Minimum(*least_squares(A, y, weight), gap=None)

@@ -6,93 +6,120 @@ that three huge rows make look dependent does add something. A fit may leave out
 
 import numpy as np
 from flint import nmod_mat
-from scipy import linalg, sparse
+from scipy import linalg
 
 from harness.gaussian.hermite import multi_indices
 from harness.lad.dependence import compressed, equilibrated, typical_sizes
-from harness.lad.gram import row_blocks
 from harness.lad.layout import row_sizes
 from harness.lad.problem import EPSILON
 from harness.regression.features import HermiteFeatures
 
 _PRIME = 2_147_483_629  # products of two residues fit in 64 bits
 _LEAST_EXPONENT = -1073
-_COPIES, _SPARE_ROWS = 3, 32
+_SPARE_ROWS = 32
+_SAMPLE, _BLOCK_ROWS = 500, 2048
 # A term this near the span of the earlier ones may be a relation between the variables.
 _SUSPECT = 1e-12
 # It is one if a nudge of this relative size takes every point clearly further from it.
 _NUDGE, _CLEARLY, _NUDGES = 1e-9, 100, 6
 
 
-def independent_terms(features: HermiteFeatures, X: np.ndarray, rank: int) -> np.ndarray:
-    """The columns of `features.matrix(X)` that no earlier ones explain.
+def independent_terms(
+    features: HermiteFeatures, X: np.ndarray, A: np.ndarray, rank: int
+) -> np.ndarray:
+    """The columns of A = `features.matrix(X)` that no earlier ones explain.
 
     `rank` of them are known to be independent. Each test is run only while more than that are left.
     """
     points = X[:, features.variables]
     powers = multi_indices(points.shape[1], features.degree)
-    distinct = 1 + np.count_nonzero(np.diff(np.sort(points, axis=0), axis=0), axis=0)
+    distinct = 1 + np.count_nonzero(np.diff(np.sort(points.T)), axis=1)
     terms = np.flatnonzero((powers < distinct).all(axis=1))
-    if len(terms) > rank:
+    if len(terms) > max(rank, 1):
         terms = terms[_exactly_independent(points, powers[terms])]
-    if len(terms) > rank:
-        terms = _without_rounded_relations(features, X, powers, terms)
+    # Candidates from a sample mostly do, and cost much less.
+    for step in sorted({1, 1 + len(X) // (_SAMPLE + 4 * len(terms))}, reverse=True):
+        if len(terms) > rank:
+            terms = _without_rounded_relations(features, X, A, slice(None, None, step), terms)
     return terms
 
 
 def _exactly_independent(points: np.ndarray, powers: np.ndarray) -> list[int]:
-    """Floats are fractions, so the monomials' matrix can be reduced exactly, modulo a prime."""
-    sketch = _sketch(len(points), 2 * len(powers) + _SPARE_ROWS)
-    residues = _residues(points)
-    sums = sum(
-        sketch[:, rows] @ _monomials(residues[rows], powers) % _PRIME
-        for rows in row_blocks(len(points), len(powers))
-    )
-    reduced, rank = nmod_mat(np.asarray(sums).tolist(), _PRIME).rref()
-    pivots: list[int] = []
-    for column in range(len(powers)):
-        if len(pivots) < rank and int(reduced[len(pivots), column]):
-            pivots.append(column)
+    """Floats are fractions, so the monomials' matrix can be reduced exactly, modulo a prime.
+
+    Only a few rows are reduced. Rows that break one of their relations join them, until none does.
+    """
+    residues, products = _residues(points.T), _products(powers)
+    batch, rng = len(powers) + _SPARE_ROWS, np.random.default_rng(0)
+    chosen, doubtful = np.zeros(0, dtype=int), np.arange(len(points))
+    while len(doubtful):
+        chosen = np.append(chosen, rng.choice(doubtful, min(batch, len(doubtful)), replace=False))
+        pivots, relation = _reduced(_monomials(residues[:, chosen], products).T, rng)
+        if len(pivots) == len(powers):
+            break
+        blocks = np.array_split(doubtful, 1 + len(doubtful) // _BLOCK_ROWS)
+        sums = [_dot(relation, _monomials(residues[:, block], products)) for block in blocks]
+        doubtful = doubtful[np.concatenate(sums) != 0]
     return pivots
 
 
-def _sketch(rows: int, size: int) -> sparse.csc_array:
-    """Random sums of rows. Twice as many sums as there are columns keep every independence."""
-    if rows <= size:
-        return sparse.eye_array(rows, dtype=np.int64, format="csc")
-    rng, entries = np.random.default_rng(0), _COPIES * rows
-    factors, places = rng.integers(1, 2**14, entries), rng.integers(size, size=entries)
-    return sparse.csc_array((factors, places, _COPIES * np.arange(rows + 1)), shape=(size, rows))
+def _reduced(matrix: np.ndarray, rng: np.random.Generator) -> tuple[list[int], np.ndarray]:
+    """The columns that no earlier ones explain, and a random vector of the null space."""
+    echelon, rank = nmod_mat(*matrix.shape, matrix.ravel().tolist(), _PRIME).rref()
+    pivots: list[int] = []
+    for column in range(matrix.shape[1]):
+        if len(pivots) < rank and int(echelon[len(pivots), column]):
+            pivots.append(column)
+    null: np.ndarray = rng.integers(_PRIME, size=matrix.shape[1:])
+    null[pivots] = 0
+    sums = echelon * nmod_mat(null[:, None].tolist(), _PRIME)
+    null[pivots] = [int(-entry) for entry in sums.entries()[:rank]]
+    return pivots, null
+
+
+def _dot(vector: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """The product modulo the prime, in two halves so that no sum overflows."""
+    high, low = (np.einsum("i,ij", half, matrix) % _PRIME for half in np.divmod(vector, 2**16))
+    return (high * 2**16 + low) % _PRIME
 
 
 def _residues(points: np.ndarray) -> np.ndarray:
     """The integers x·2^1126, modulo the prime."""
-    mantissa, exponent = np.frexp(points)
+    mantissa, exponent = np.frexp(np.ascontiguousarray(points))
     least, most = int(exponent.min()), int(exponent.max())
     twos = np.array([pow(2, e - _LEAST_EXPONENT, _PRIME) for e in range(least, most + 1)])
     return np.ldexp(mantissa, 53).astype(np.int64) % _PRIME * twos[exponent - least] % _PRIME
 
 
-def _monomials(residues: np.ndarray, powers: np.ndarray) -> np.ndarray:
-    values = np.ones((len(powers), len(residues)), dtype=np.int64)
-    for variable, exponents in zip(residues.T, powers.T, strict=True):
-        for power in range(exponents.max()):
-            product = values[exponents > power] * variable
-            values[exponents > power] = product - product // _PRIME * _PRIME  # faster than %
-    return values.T
+def _products(powers: np.ndarray) -> list[tuple[int, int]]:
+    """Each monomial after the constant as (an earlier one, a variable to multiply it by)."""
+    variables = powers[1:].argmax(axis=1)
+    lowered = powers[1:] - np.eye(powers.shape[1], dtype=powers.dtype)[variables]
+    place = {row.tobytes(): index for index, row in enumerate(powers)}
+    return [(place[row.tobytes()], v) for row, v in zip(lowered, variables, strict=True)]
+
+
+def _monomials(residues: np.ndarray, products: list[tuple[int, int]]) -> np.ndarray:
+    values = np.ones((1 + len(products), residues.shape[1]), dtype=np.int64)
+    for row, (earlier, variable) in zip(values[1:], products, strict=True):
+        np.multiply(values[earlier], residues[variable], out=row)
+        row -= row // _PRIME * _PRIME  # several times as fast as %
+    return values
 
 
 def _without_rounded_relations(
-    features: HermiteFeatures, X: np.ndarray, powers: np.ndarray, terms: np.ndarray
+    features: HermiteFeatures, X: np.ndarray, A: np.ndarray, rows: slice, terms: np.ndarray
 ) -> np.ndarray:
     """Drop each relation that the points satisfy up to their own rounding, with its multiples.
 
-    A fit that used one would fit the rounding errors, with coefficients near 1e16.
+    A fit that used one would fit the rounding errors, with coefficients near 1e16. Candidates are
+    found on `rows`.
     """
-    A = features.matrix(X)
-    balanced = equilibrated(A)
+    powers = multi_indices(len(features.variables), features.degree)
+    balanced = equilibrated(A[rows])
     lengths = np.maximum(np.linalg.norm(balanced, axis=0), 1e-300)
-    whole, units = compressed(balanced, np.ones(len(A)), 1 / lengths), typical_sizes(A) * lengths
+    whole = compressed(balanced, np.ones(len(balanced)), 1 / lengths)
+    units = typical_sizes(A[rows]) * lengths
     while True:
         triangle = linalg.qr(whole[:, terms], mode="r")[0]
         if not (last := int((np.abs(triangle.diagonal()) < _SUSPECT).argmax())):

@@ -11,6 +11,8 @@ from sklearn.preprocessing import StandardScaler
 
 from harness.lad import PrecisionError
 from harness.regression import PolynomialClassifier, PolynomialRegressor, fitting, precise
+from harness.regression.features import HermiteFeatures
+from harness.regression.terms import independent_terms
 
 
 def orthonormal_monomials(X, degree):
@@ -142,6 +144,14 @@ def test_a_rounded_relation_is_not_fitted_beside_a_code():
     model = PolynomialRegressor(5).fit(X, y)
     assert model.loss_ < 0.09
     assert model.predict(fresh.astype(np.float32)) == pytest.approx(model.predict(fresh), abs=1e-3)
+
+
+def test_one_row_in_thousands_makes_a_term_independent():
+    X = np.eye(3)[np.arange(5000) % 3, :2]  # a·b vanishes, until one row has both
+    for expected in ([0, 1, 2], [0, 1, 2, 4]):
+        features = HermiteFeatures.adapted_to(X, np.ones(len(X)), 2)
+        assert list(independent_terms(features, X, features.matrix(X), 0)) == expected
+        X[1234] = 1
 
 
 def test_a_fit_too_large_for_high_precision_names_the_cause(monkeypatch):
