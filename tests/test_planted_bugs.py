@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[1]
 RECURRENCE = "gaussian/hermite.py", "x * current - sqrt(k) * previous"
 WITNESS = "gaussian/approximation/solver/solution.py", "step_function(self.edges, self.values)"
 DRAW = "llp/paper/rounding.py", "rng.standard_normal(len(factor)) @ factor"
+BIASED_DRAW = *DRAW, "rng.normal(0.2, size=len(factor)) @ factor"
 ACCURACY = "sq/reductions.py", "return self.eta / 4", "return self.eta / 2"
 
 BUGS = [
@@ -38,6 +39,13 @@ BUGS = [
     ("gaussian/laws/comb.py", "sum(axis=1)[accepted]", "sum(axis=1)", "moment-matching-comb"),
     ("gaussian/laws/dwise.py", "Fraction(6, 25)", "Fraction(1, 4)", "dwise-gaussian-sampler"),
     (*DRAW, "rng.normal(0.2, 1, len(factor)) @ factor", "llp-hyperplane-rounding"),
+    ("gaussian/approximation/certificate.py", "correlation + slack", "correlation - slack", "sign-l1-degree"),
+    ("gaussian/laws/comb.py", "values.sum(axis=1)[accepted]", "values.sum(axis=1)", "moment-matching-comb"),
+    ("gaussian/laws/dwise.py", "< float(UNIFORM_SHARE)", "< 0.25", "dwise-gaussian-sampler"),
+    ("gaussian/laws/dwise.py", "Fraction(6, 25)", "Fraction(1, 4)", "dwise-gaussian-sampler"),
+    (*BIASED_DRAW, "llp-hyperplane-rounding"),
+    (*BIASED_DRAW, "llp-expected-count"),
+    (*BIASED_DRAW, "llp-two-fifths"),
 ]  # fmt: skip
 
 

@@ -5,6 +5,7 @@ The slides assume it; the proof is ours. Let μ be the least positive score. Low
 """
 
 from collections.abc import Iterator
+from fractions import Fraction
 
 import numpy as np
 
@@ -53,3 +54,14 @@ def labels_stay_and_the_boundary_empties(
     yield equal(bags.satisfied(shifted), n, label="labels kept")
     too_near = int(np.count_nonzero(abs(shifted.scores(bags.points)) < mu / 2))
     yield equal(too_near, 0, label="scores nearer to zero than μ/2")
+
+
+@claim.for_each(d=[2, 3, 10])
+@claim.mutant("floats suffice", {"h.labels(points)": "1 * (points @ h.coef + h.intercept > 0)"})
+def labels_are_exact_without_a_margin(d: int, rng: np.random.Generator) -> Relation:
+    """For 200 points that lie on the hyperplane up to rounding, against rational arithmetic."""
+    h, points = Halfspace(rng.standard_normal(d), rng.standard_normal()), rng.normal(size=(200, d))
+    points[:, 0] -= (points @ h.coef + h.intercept) / h.coef[0]
+    rational = np.vectorize(Fraction, otypes=[object])
+    scores = rational(points) @ rational(h.coef) + Fraction(h.intercept)
+    return equal(h.labels(points), 1 * (scores > 0))

@@ -83,20 +83,26 @@ def one_branch_reaches_two_fifths(low: sympy.Symbol, high: sympy.Symbol) -> Iter
 
 
 @claim.for_all(
-    family=st.sampled_from(list(FAMILIES)), s=st.integers(1, 18), others=st.integers(0, 12)
+    family=st.sampled_from(list(FAMILIES)),
+    s=st.integers(1, 18),
+    others=st.integers(0, 12),
+    cut=st.integers(0, 4),
 )
-@claim.example(family="lattice", s=18, others=12)
+@claim.example(family="lattice", s=18, others=12, cut=0)
+@claim.example(family="gaussian", s=18, others=6, cut=3)
 @claim.mutant(
     "the LP alone",
     {"two_fifths(bags, rng, solve_sdp_with_cvxpy)": "solve_monochromatic(bags)"},
-    at={"family": "lattice", "s": 18, "others": 0},
+    at={"family": "lattice", "s": 18, "others": 0, "cut": 0},
 )
 @claim.budget(cases=60)
 def the_algorithm_satisfies_two_fifths(
-    family: str, s: int, others: int, rng: np.random.Generator
+    family: str, s: int, others: int, cut: int, rng: np.random.Generator
 ) -> Iterator[Relation]:
-    """The SDP in cvxpy, its rounding and the LP, on planted bags, by an exact recount."""
-    bags, _ = planted_bags(s + others, 4, rng, family=family, n_split=s)
+    """The SDP in cvxpy, its rounding and the LP, on planted pairs and single points, by a recount."""
+    pairs, truth = planted_bags(s + others + cut, 4, rng, family=family, n_split=s)
+    sizes = [2] * (s + others) + [1, 1] * cut
+    bags = Bags.labelled(pairs.points, truth.labels(pairs.points), sizes)
     found = two_fifths(bags, rng, solve_sdp_with_cvxpy)
     yield at_least(bags.satisfied(found), TWO_FIFTHS * len(bags), label="2m/5")
     yield at_least(bags.satisfied(found), bags.satisfied(solve_monochromatic(bags)), label="the LP")
