@@ -4,6 +4,7 @@ In one variable h_k′ = √k·h_{k−1}, and a product is differentiated one fa
 products are orthonormal again, so the gradients are orthogonal, with squared norm the degree.
 """
 
+import math
 from collections.abc import Iterator
 
 import sympy
@@ -55,8 +56,12 @@ def gradients_are_orthogonal() -> Relation:
 
 @claim.for_all(a=st.lists(integers(-9, 9), min_size=2, max_size=56))
 @claim.mutant("the degree is squared", {"t * weight": "t**2 * weight"}, at={"a": [0, 0, 0, 0, 1]})
-def energy_weighs_each_part_by_its_degree(a: list[int]) -> Relation:
-    """E|∇p|² = Σ t·‖p^[t]‖² for polynomials of degree up to 5 in three variables."""
+def energy_weighs_each_part_by_its_degree(a: list[int]) -> Iterator[Relation]:
+    """For p = Σ a_J·He_J of degree up to 5 in three variables, E|∇p|² = Σ t·‖p^[t]‖²."""
     p = hermite_combination(3, a)
     energy = expectation(sum(p.derivative(i) ** 2 for i in range(3)))
-    return equal(energy, sum(t * weight for t, weight in enumerate(hermite_weights(p))))
+    terms = zip(multi_indices(3, 5).tolist(), a, strict=False)
+    listed = sum(sum(J) * c**2 * math.prod(map(math.factorial, J)) for J, c in terms)
+    weights = hermite_weights(p)
+    yield equal(energy, sum(t * weight for t, weight in enumerate(weights)), label="by parts")
+    yield equal(energy, listed, label="by coefficients")
