@@ -2,6 +2,7 @@
 
 import functools
 import math
+from pathlib import Path
 
 import pytest
 import sympy
@@ -128,3 +129,12 @@ def test_a_symbolic_check_is_edited(claim, run):
     result = run()
     assert result.scope == "proved"
     assert [mutant.refuted for mutant in result.mutants] == [True, False]
+
+
+def test_the_manuals_example_passes_as_a_file(project):
+    page = (Path(__file__).parents[2] / "docs/writing-claims.md").read_text("utf-8")
+    example = page.partition("## Mutants")[2].split("```")[1].removeprefix("python")
+    project.write("cosine.py", f"import math\nfrom harness import *\n{example}")
+    status, output = project.run("verify", "cosine.py", "--profile", "quick")
+    assert status == 0, output
+    assert len(project.results()["cosine-near-zero"]["checks"][0]["mutants"]) == 2
