@@ -17,6 +17,9 @@ RANK_TOLERANCE = 1e-14
 # With singular values between the two, there is no telling where the dependence begins.
 _CLEARLY_INDEPENDENT = 1e-12
 _ROW_TOLERANCE = 1e-13
+_INVOLVED, _MOST_INFLATION = 1e-6, 1e7
+# Sizes at this quantile let a small cluster of rows be seen beside a far larger one.
+_SMALL_ROWS = 0.1
 _SAMPLE = 128
 _QR_PANEL = 32
 _TINY = 1e-300
@@ -31,9 +34,9 @@ def gram_whitening(
     """
     if ((sizes > 0) & (sizes < 1 / _WIDEST)).any() or sizes.max() > _WIDEST:
         return None
-    sizes = np.where(sizes > 0, sizes, np.inf)
-    values, vectors = np.linalg.eigh(gram / sizes / sizes[:, None])
-    kept, directions = values > values[-1] / WORST_CONDITION, vectors / sizes[:, None]
+    units = np.where(sizes > 0, sizes, np.inf)
+    values, vectors = np.linalg.eigh(gram / units / units[:, None])
+    kept, directions = values > values[-1] / WORST_CONDITION, vectors / units[:, None]
     transform = directions[:, kept] / np.sqrt(values[kept])
     if kept.all():
         return transform
@@ -41,7 +44,7 @@ def gram_whitening(
         return None
     null = directions[:, ~kept] @ mixture(len(kept) - transform.shape[1])
     null -= transform @ ((q * (A @ null)) @ A @ transform)
-    return transform if vanishes(A, null) else None
+    return transform if vanishes(A, null, sizes) else None
 
 
 def whitening(
@@ -59,7 +62,11 @@ def whitening(
     transform, dropped = directions[:, :rank] / values[:rank], directions[:, rank:]
     is_clear = rank > 0 and values[rank - 1] > _CLEARLY_INDEPENDENT * values[0]
     is_whole = not dropped.any() or (
-        is_clear and (vanishes(A, dropped @ mixture(dropped.shape[1])) or row_wise_rank(A) <= rank)
+        is_clear
+        and (
+            vanishes(A, dropped @ mixture(dropped.shape[1]), sizes)
+            or all(_row_wise_rank(A, quantile) <= rank for quantile in (0.5, _SMALL_ROWS))
+        )
     )
     return transform, dropped, bool(is_whole)
 
@@ -69,33 +76,40 @@ def mixture(count: int) -> np.ndarray:
     return 1.5 + np.sin(np.arange(1, count + 1) ** 2)
 
 
-def vanishes(A: Matrix, direction: np.ndarray) -> bool:
-    """Whether A·direction is zero in every row, to the rounding of that row."""
-    units = typical_sizes(A)
+def vanishes(A: Matrix, direction: np.ndarray, sizes: np.ndarray) -> bool:
+    """Whether A·direction is zero in every row, to the rounding of that row.
+
+    The direction is a mixture in units of `sizes`. Where huge entries make those unlike the typical
+    sizes, its false part could hide behind a true one, and the answer is no.
+    """
+    units, parts = typical_sizes(A, _SMALL_ROWS), np.abs(direction) * sizes
+    inflation = (sizes / units)[parts > _INVOLVED * parts.max()]
+    if len(inflation) and inflation.max() > _MOST_INFLATION * inflation.min():
+        return False
     noise = _ROW_TOLERANCE * np.abs(direction * units).max() * row_sizes(A, units)
     return bool((np.abs(A @ direction) <= noise).all())
 
 
-def equilibrated(A: np.ndarray) -> np.ndarray:
+def equilibrated(A: np.ndarray, quantile: float = 0.5) -> np.ndarray:
     """A copy whose columns are typically of size one, and whose rows all are."""
-    units = typical_sizes(A)
+    units = typical_sizes(A, quantile)
     return A / units / np.maximum(row_sizes(A, units), _TINY)[:, None]
 
 
-def row_wise_rank(A: np.ndarray) -> int:
+def _row_wise_rank(A: np.ndarray, quantile: float) -> int:
     """The rank when no row outweighs another."""
-    balanced = equilibrated(A)
+    balanced = equilibrated(A, quantile)
     lengths = np.maximum(np.linalg.norm(balanced, axis=0), _TINY)
     values = linalg.svdvals(compressed(balanced, np.ones(len(A)), 1 / lengths))
     return int(np.count_nonzero(values > RANK_TOLERANCE * values[0]))
 
 
-def typical_sizes(A: Matrix) -> np.ndarray:
-    """The median of each column's distinct magnitudes. A code for "missing" counts only once."""
+def typical_sizes(A: Matrix, quantile: float = 0.5) -> np.ndarray:
+    """A quantile of each column's distinct magnitudes. A code for "missing" counts only once."""
     sample = A[:: 1 + A.shape[0] // _SAMPLE]
     ordered = np.sort(np.abs(_as_array(sample)), axis=0)
     seen = (np.diff(ordered, axis=0, prepend=0) > 0).cumsum(axis=0)
-    sizes = ordered[(2 * seen >= seen[-1]).argmax(axis=0), np.arange(A.shape[1])]
+    sizes = ordered[(seen >= quantile * seen[-1]).argmax(axis=0), np.arange(A.shape[1])]
     if len(rare := np.flatnonzero(sizes == 0)):
         sizes[rare] = _as_array(abs(A[:, rare]).max(axis=0))
     return np.where(sizes > _TINY, sizes, 1.0)

@@ -108,7 +108,7 @@ def _of_least_norm(
         return whole - refined(null @ linalg.solve_triangular(upper, (whole * sizes) @ frame))
 
     null = null / np.linalg.norm(null * sizes[:, None], axis=0)
-    if not vanishes(A, refined(null @ mixture(null.shape[1]))):
+    if not vanishes(A, refined(null @ mixture(null.shape[1])), sizes):
         return None
     frame, upper = linalg.qr(null * sizes[:, None], mode="economic")
     return Basis(basis.X, basis.reach, basis.gram, to_columns)

@@ -84,7 +84,7 @@ class SparseDesign:
             block = sparse.csr_array((crossed, *self._pattern), shape=(disjoint, others))
             cross = sparse.hstack([block, sparse.csr_array(mixed[:disjoint])], format="csr")
             cross.data /= root.repeat(np.diff(cross.indptr))
-            matrix -= (cross.T @ cross).toarray(order="F")
+            matrix -= (cross.T.tocsr() @ cross).toarray().T
         return BlockGram(root, cross, factor(matrix, diagonal), diagonal)
 
 

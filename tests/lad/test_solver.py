@@ -194,10 +194,17 @@ def coded_quartics(code):
     [
         coded_quartics(99999),
         coded_quartics(1e30),
+        (np.vander(noisy()[0][:, 1] + 1e7 * (np.arange(300) % 3 > 0), 7), noisy()[1]),
         (np.vander(np.linspace(100, 101, 300), 14), np.sin(np.linspace(0, 20, 300))),
         (np.c_[np.ones(300), np.r_[[[1e30, 1e30]], noisy()[0][1:, 1:3]]], noisy()[1]),
     ],
-    ids=["coded rows", "fill values", "monomials far from zero", "a plane with a fill value"],
+    ids=[
+        "coded rows",
+        "fill values",
+        "far clusters",
+        "monomials far from zero",
+        "a plane with a fill value",
+    ],
 )
 def test_columns_that_only_look_dependent_are_not_dropped_in_silence(data):
     with pytest.raises(PrecisionError, match="code for a missing value"):
