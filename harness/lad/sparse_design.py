@@ -91,29 +91,33 @@ class SparseDesign:
 def disjoint_columns(thin: sparse.csc_array) -> np.ndarray:
     """Marks many columns of which no two share a row. None of the columns may be empty.
 
-    A column that is the rarest in its rows is likely a level of the largest factor. In each round,
-    a column is taken if it comes first by that measure in every one of its rows.
+    The levels of a factor mostly stand side by side, so the longest such run comes first. Then, in
+    each round, a column joins if it is the rarest candidate in every one of its rows.
     """
     rows, starts, counts = thin.indices.astype(np.intp), thin.indptr[:-1], np.diff(thin.indptr)
-
-    def leads(rank: np.ndarray) -> np.ndarray:
-        """In how many of its rows each column has the lowest rank."""
-        ranks, best = rank.repeat(counts), np.full(thin.shape[0], np.inf)
-        np.minimum.at(best, rows, ranks)
-        return np.add.reduceat(best[rows] == ranks, starts, dtype=np.intp)
-
-    scatter = np.random.default_rng(0).random(len(counts))  # ties would make long chains
-    rank = np.lexsort((counts + scatter, -leads(counts + scatter) / counts)).argsort() + 0.0
-    taken = np.zeros(len(counts), dtype=bool)
+    taken = _longest_disjoint_run(thin.tocsr())
+    rank = counts + np.random.default_rng(0).random(len(counts))  # ties would make long chains
     for _ in range(_ROUNDS):
-        taken |= (leads(rank) == counts) & (rank < np.inf)
         used = np.zeros(thin.shape[0], dtype=bool)
         used[rows[taken.repeat(counts)]] = True
         blocked = np.logical_or.reduceat(used[rows], starts)
         if blocked.all():
             break
-        rank[blocked] = np.inf
+        ranks, best = np.where(blocked, np.inf, rank).repeat(counts), np.full(len(used), np.inf)
+        np.minimum.at(best, rows, ranks)
+        taken |= np.logical_and.reduceat(best[rows] == ranks, starts) & ~blocked
     return taken
+
+
+def _longest_disjoint_run(by_row: sparse.csr_array) -> np.ndarray:
+    column, places = by_row.indices, np.arange(by_row.shape[1])
+    before = np.r_[-1, column]  # the previous column in each entry's row
+    before[by_row.indptr] = -1
+    clash = np.full(len(places), -1)
+    np.maximum.at(clash, column, before[:-1])
+    clash = np.maximum.accumulate(clash)
+    last = (places - clash).argmax()
+    return (clash[last] < places) & (places <= last)
 
 
 def _pair_map(

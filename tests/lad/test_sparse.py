@@ -89,6 +89,12 @@ def test_the_largest_factor_becomes_the_diagonal_block():
     assert list(taken) == [False] * 40 + [True] * 150
 
 
+def test_shuffled_columns_still_give_a_large_diagonal_block():
+    A = np.random.default_rng(0).permutation(np.c_[dummies(FIRM), dummies(WORKER)], axis=1)
+    taken = disjoint_columns(sparse.csc_array(A))
+    assert taken.sum() > 100 and A[:, taken].sum(axis=1).max() == 1
+
+
 @pytest.mark.parametrize(("first", "second"), [(30, 8), (2000, 300)], ids=["full", "sparse"])
 def test_the_block_factor_solves_the_gram_matrix(first, second):
     rng, rows = np.random.default_rng(1), np.arange(3 * first)
