@@ -19,3 +19,5 @@ from .paper.rounding import separation_probabilities as separation_probabilities
 from .paper.sdp import count_violations as count_violations
 from .paper.sdp import solve_sdp_with_cvxpy as solve_sdp_with_cvxpy
 from .rows import bags_from_rows as bags_from_rows
+from .scoring import proportion_log_loss as proportion_log_loss
+from .scoring import proportion_scorer as proportion_scorer

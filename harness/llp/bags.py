@@ -10,17 +10,18 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike
 
-from harness.llp.halfspace import Halfspace
+from harness.llp.halfspace import Halfspace, Points, dense
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bags:
     """Bag b is the next `sizes[b]` rows of `points`, of which `positives[b]` have label 1.
 
+    Only the classifier takes sparse points, or counts that are estimates and so not whole.
     A bag is *monochromatic* if its labels all agree, and *split* otherwise.
     """
 
-    points: np.ndarray
+    points: Points
     sizes: np.ndarray
     positives: np.ndarray
 
@@ -45,9 +46,9 @@ class Bags:
         return len(self.sizes)
 
     def __repr__(self) -> str:
-        if self.points.size > 200:
-            return f"<{len(self)} bags of {len(self.points)} points in R^{self.points.shape[1]}>"
-        members = np.split(self.points, self.first[1:])
+        if np.prod(self.points.shape) > 200:
+            return f"<{len(self)} bags of {self.sizes.sum()} points in R^{self.points.shape[1]}>"
+        members = np.split(dense(self.points), self.first[1:])
         bags = zip(members, self.positives.tolist(), strict=True)
         return f"Bags.of({', '.join(repr((rows.tolist(), count)) for rows, count in bags)})"
 

@@ -2,23 +2,24 @@
 
 import warnings
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags, check_array, check_random_state
 from sklearn.utils.validation import check_is_fitted, column_or_1d, validate_data
 
 from harness.llp.bags import Bags
 from harness.llp.errors import UnidentifiedSignWarning
-from harness.llp.fitting.search import find_halfspace
+from harness.llp.fitting.choice import find_halfspace
 from harness.llp.halfspace import Halfspace
+from harness.llp.model.logistic import fit_logistic
 from harness.llp.paper.algorithm import guaranteed_count
-from harness.llp.rows import bags_from_rows
-
-MAX_DIMENSION = 10_000  # the solvers factor square matrices of order min(rows, features)
+from harness.llp.rows import bags_from_rows, group_rows
+from harness.llp.scoring import bag_weights
 
 
 @dataclass(frozen=True)
@@ -26,9 +27,9 @@ class Guarantee:
     """What the 2/5 theorem says about one fit.
 
     `applies` is True if the bags have at most two points and the fit proves them satisfiable,
-    False if a bag is larger, and None if the fit misses a bag: whether another halfspace would
-    not is NP-hard to decide. `required` is ⌈2m/5⌉, or ⌈m/2⌉ if all bags are split, or None for
-    larger bags. `met` says whether the fit satisfies that many.
+    False if a bag is larger or the proportions are estimates, and None if the fit misses a bag:
+    whether another halfspace would not is NP-hard to decide. `required` is ⌈2m/5⌉, or ⌈m/2⌉ if
+    all bags are split, or None where `applies` is False. `met` says whether the fit reaches it.
     """
 
     applies: bool | None
@@ -36,8 +37,8 @@ class Guarantee:
     met: bool
 
     @classmethod
-    def of(cls, bags: Bags, satisfied: int) -> Self:
-        if not bags.at_most_pairs:
+    def of(cls, bags: Bags, satisfied: int, estimated: bool) -> Self:
+        if estimated or not bags.at_most_pairs:
             return cls(applies=False, required=None, met=False)
         required = guaranteed_count(len(bags), bags.n_split)
         return cls(True if satisfied == len(bags) else None, required, satisfied >= required)
@@ -52,10 +53,12 @@ class LabelProportionClassifier(ClassifierMixin, BaseEstimator):
     Parameters
     ----------
     maximize_count : "auto", True or False
-        True satisfies as many training bags as it can. False keeps the regularized fit, which
-        on noisy data predicts new rows better. "auto" is True for bags of at most two rows; for
-        larger ones it takes the higher count only if overfitting cannot explain it. The
-        guarantee holds in each case.
+        False fits a Bayesian logistic model, which on noisy data predicts new rows best. True
+        satisfies as many training bags as it can. "auto" does that only where the data looks
+        separable. The guarantee holds in each case.
+    estimated : bool
+        True if the proportions are only estimates, such as those of a poll. They then need not
+        match a count, and the fit is always the logistic model.
     random_state : int, RandomState, Generator or None
         Seeds the rounding, which only hard instances reach.
 
@@ -69,35 +72,51 @@ class LabelProportionClassifier(ClassifierMixin, BaseEstimator):
         False if every bag is half positive, so that the opposite classifier fits equally well.
     """
 
-    # With metadata routing on, `bags` reaches both methods without being requested.
-    __metadata_request__fit: ClassVar = {"bags": True}
-    __metadata_request__score: ClassVar = {"bags": True}
+    # With metadata routing on, these reach the methods without being requested.
+    __metadata_request__fit: ClassVar = {"bags": True, "proportions": True}
+    __metadata_request__score: ClassVar = {"bags": True, "proportions": True, "sample_weight": True}
 
     def __init__(
-        self, *, maximize_count: bool | Literal["auto"] = "auto", random_state: Any = None
+        self,
+        *,
+        maximize_count: bool | Literal["auto"] = "auto",
+        estimated: bool = False,
+        random_state: Any = None,
     ) -> None:
         self.maximize_count = maximize_count
+        self.estimated = estimated
         self.random_state = random_state
 
-    def fit(self, X: ArrayLike, y: ArrayLike, bags: Iterable[Hashable] | None = None) -> Self:
-        """Fit to rows X, where y is the proportion of each row's bag and `bags` is its id."""
-        if self.maximize_count not in ("auto", True, False):
-            raise ValueError(
-                f"maximize_count must be 'auto', True or False, not {self.maximize_count!r}."
-            )
-        data = self._read(X, y, bags)
-        if min(shape := data.points.shape) > MAX_DIMENSION:
-            raise ValueError(f"X has shape {shape}, and one side may be at most {MAX_DIMENSION}.")
-        seed = self.random_state
-        if not isinstance(seed, np.random.Generator):
-            seed = check_random_state(seed).randint(2**31) if seed is not None else None
-        halfspace = find_halfspace(data, np.random.default_rng(seed), self.maximize_count)
+    def fit(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        bags: Iterable[Hashable] | None = None,
+        proportions: ArrayLike | None = None,
+    ) -> Self:
+        """Fit to rows X, where y is the proportion of each row's bag and `bags` is its id.
+
+        `proportions` takes the place of y where scikit-learn would treat y as class labels.
+        """
+        self._check_parameters()
+        points = check_array(X, "csr", dtype=np.float64, estimator=self, input_name="X")
+        data = bags_from_rows(points, _stated(y, proportions), bags, estimated=self.estimated)
+        halfspace: Halfspace
+        if self.estimated:
+            halfspace = fit_logistic(data)
+            counted = replace(data, positives=np.rint(data.positives))
+        else:
+            seed = self.random_state
+            if not isinstance(seed, np.random.Generator):
+                seed = check_random_state(seed).randint(2**31) if seed is not None else None
+            halfspace = find_halfspace(data, np.random.default_rng(seed), self.maximize_count)
+            counted = data
 
         validate_data(self, X, skip_check_array=True)  # only now: a failed fit changes nothing
         self.classes_ = np.array([0, 1])
         self.coef_, self.intercept_ = halfspace.coef[None, :], np.array([halfspace.intercept])
-        self.n_bags_, self.satisfied_ = len(data), data.satisfied(halfspace)
-        self.guarantee_ = Guarantee.of(data, self.satisfied_)
+        self.n_bags_, self.satisfied_ = len(data), counted.satisfied(halfspace)
+        self.guarantee_ = Guarantee.of(data, self.satisfied_, self.estimated)
         self.sign_identified_ = not data.evenly_split
         if data.evenly_split:
             warnings.warn(
@@ -109,28 +128,55 @@ class LabelProportionClassifier(ClassifierMixin, BaseEstimator):
         return self
 
     def decision_function(self, X: ArrayLike) -> np.ndarray:
-        """<coef_, x> + intercept_ for each row, always with the exact sign."""
-        return self._halfspace().scores(validate_data(self, X, dtype=np.float64, reset=False))
+        """The log-odds <coef_, x> + intercept_ of each row, always with the exact sign."""
+        check_is_fitted(self, "coef_")
+        points = validate_data(self, X, accept_sparse="csr", dtype=np.float64, reset=False)
+        return Halfspace(self.coef_[0], float(self.intercept_[0])).scores(points)
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """1 for each row with a positive score, else 0."""
         return (self.decision_function(X) > 0).astype(int)
 
-    def score(self, X: ArrayLike, y: ArrayLike, bags: Iterable[Hashable] | None = None) -> float:
-        """The fraction of bags satisfied. Without `bags`, y holds labels and this is accuracy."""
-        halfspace = self._halfspace()
-        data = self._read(validate_data(self, X, reset=False), y, bags)
-        return data.satisfied(halfspace) / len(data)
+    def predict_proba(self, X: ArrayLike) -> np.ndarray:
+        """For each row, the probabilities of the labels 0 and 1."""
+        return expit(np.outer(self.decision_function(X), [-1, 1]))
 
-    def _halfspace(self) -> Halfspace:
-        check_is_fitted(self, "coef_")
-        return Halfspace(self.coef_[0], float(self.intercept_[0]))
+    def score(
+        self,
+        X: ArrayLike,
+        y: ArrayLike | None = None,
+        bags: Iterable[Hashable] | None = None,
+        sample_weight: ArrayLike | None = None,
+        proportions: ArrayLike | None = None,
+    ) -> float:
+        """The fraction of bags satisfied. Without `bags`, y holds labels and this is accuracy.
 
-    def _read(self, X: ArrayLike, y: ArrayLike, bags: Iterable[Hashable] | None) -> Bags:
-        points = check_array(X, dtype=np.float64, estimator=self, input_name="X")
-        return bags_from_rows(points, column_or_1d(y, dtype=np.float64, warn=True), bags)
+        A bag has the mean weight of its rows. An estimate stands for the nearest count.
+        """
+        labels = self.predict(X)
+        estimated = self.estimated and bags is not None
+        grouping = group_rows(len(labels), _stated(y, proportions), bags, estimated=estimated)
+        satisfied = grouping.totals(labels) == np.rint(grouping.positives)
+        return float(np.average(satisfied, weights=bag_weights(grouping, sample_weight)))
+
+    def _check_parameters(self) -> None:
+        if self.maximize_count not in ("auto", True, False):
+            raise ValueError(
+                f"maximize_count must be 'auto', True or False, not {self.maximize_count!r}."
+            )
+        if self.estimated not in (True, False):
+            raise ValueError(f"estimated must be True or False, not {self.estimated!r}.")
+        if self.estimated and self.maximize_count not in ("auto", False):
+            raise ValueError("maximize_count=True needs exact counts, and estimated=True has none.")
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.classifier_tags.multi_class = False
+        tags.input_tags.sparse = True
         return tags
+
+
+def _stated(y: ArrayLike | None, proportions: ArrayLike | None) -> np.ndarray:
+    if y is not None and proportions is not None:
+        raise ValueError("Give the proportions once: as y or as proportions=, not as both.")
+    return column_or_1d(y if proportions is None else proportions, dtype=np.float64, warn=True)

@@ -133,5 +133,12 @@ class Frame:
         lifted[..., -1] -= lifted[..., :-1] @ self.centre
         return lifted
 
+    def normal(self, halfspace: Halfspace) -> np.ndarray:
+        """The normal with leverage * (rows @ normal) equal to these scores, outliers aside."""
+        coef = halfspace.coef * np.nan_to_num(self.spread, posinf=0)
+        standardized = np.append(coef, halfspace.intercept + halfspace.coef @ self.centre)
+        # The basis has orthogonal columns until the frame is focused.
+        return self.typical_length * standardized @ self.basis / row_norms(self.basis.T) ** 2
+
     def halfspace(self, normal: np.ndarray) -> Halfspace:
         return Halfspace.from_lifted(self.to_lifted(normal))

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
+from scipy import sparse
+
+Points = Any  # a row for each point: a numpy array, or a scipy `csr_array`
 
 EPSILON = float(np.finfo(float).eps)
 SMALLEST = float(np.finfo(float).smallest_subnormal)
 BLOCK_ROWS = 4096
+
+
+def dense(points: Points) -> np.ndarray:
+    return points.toarray() if sparse.issparse(points) else points
 
 
 def exact_score(point: np.ndarray, coef: np.ndarray, intercept: float) -> Fraction:
@@ -19,11 +27,11 @@ def exact_score(point: np.ndarray, coef: np.ndarray, intercept: float) -> Fracti
 
 
 def rounding_allowance(
-    points: np.ndarray, coef: np.ndarray, intercept: float | np.ndarray
+    points: Points, coef: np.ndarray, intercept: float | np.ndarray
 ) -> np.ndarray:
     """A bound on the floating-point error of `points @ coef + intercept`, in any order of sums."""
-    blocks = range(0, len(points), BLOCK_ROWS)
-    sizes = np.concatenate([np.abs(points[i : i + BLOCK_ROWS]) @ np.abs(coef) for i in blocks])
+    blocks = range(0, points.shape[0], BLOCK_ROWS)
+    sizes = np.concatenate([abs(points[i : i + BLOCK_ROWS]) @ np.abs(coef) for i in blocks])
     underflow = SMALLEST * np.count_nonzero(coef)
     return (len(coef) + 2) * EPSILON * (sizes + np.abs(intercept)) + underflow
 
@@ -47,12 +55,15 @@ class Halfspace:
     def __neg__(self) -> Halfspace:
         return Halfspace(-self.coef, -self.intercept)
 
-    def scores(self, points: np.ndarray) -> np.ndarray:
+    def rough_scores(self, points: Points) -> np.ndarray:
+        return points @ self.coef + self.intercept
+
+    def scores(self, points: Points) -> np.ndarray:
         """<coef, x> + intercept for each row. Scores too small to trust are redone exactly."""
-        scores = points @ self.coef + self.intercept
+        scores = self.rough_scores(points)
         allowance = rounding_allowance(points, self.coef, self.intercept)
         for row in np.flatnonzero(np.abs(scores) < allowance):
-            exact = exact_score(points[row], self.coef, self.intercept)
+            exact = exact_score(dense(points[row : row + 1])[0], self.coef, self.intercept)
             scores[row] = float(exact) or SMALLEST * ((exact > 0) - (exact < 0))
         return scores
 

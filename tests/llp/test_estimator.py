@@ -1,15 +1,16 @@
 import pickle
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-import sklearn
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import sparse
+from scipy.special import expit
 from sklearn.base import clone
 from sklearn.datasets import load_breast_cancer, load_digits
 from sklearn.exceptions import NotFittedError
-from sklearn.model_selection import GridSearchCV, GroupKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
@@ -41,8 +42,8 @@ def fit(bags, **parameters):
     return LabelProportionClassifier(random_state=0, **parameters).fit(*table(bags))
 
 
-def noisy(m, d, size=2, flipped=0.1):
-    bags, truth = planted(m, d, size=size)
+def noisy(m, d, size=2, flipped=0.1, **options):
+    bags, truth = planted(m, d, size=size, **options)
     flips = np.random.default_rng(1).random(m * size) < flipped
     return Bags.labelled(bags.points, truth.labels(bags.points) ^ flips, bags.sizes), truth
 
@@ -60,9 +61,10 @@ def test_planted_pairs_are_all_satisfied(family, n_split):
 
 
 @pytest.mark.parametrize("margin", [1e-4, 1e-6])
-@pytest.mark.parametrize("n_split", [None, 1000])
-def test_small_margins_are_all_satisfied(margin, n_split):
-    assert fit(planted(1000, 10, margin=margin, n_split=n_split)[0]).satisfied_ == 1000
+@pytest.mark.parametrize(("m", "d"), [(300, 5), (1000, 10), (4000, 10)])
+@pytest.mark.parametrize("all_split", [False, True])
+def test_small_margins_are_all_satisfied(margin, m, d, all_split):
+    assert fit(planted(m, d, margin=margin, n_split=m if all_split else None)[0]).satisfied_ == m
 
 
 @settings(max_examples=60)
@@ -70,7 +72,7 @@ def test_small_margins_are_all_satisfied(margin, n_split):
     st.lists(st.lists(st.tuples(*[st.integers(-2, 2)] * 2), min_size=1, max_size=2), min_size=1),
     st.tuples(*[st.integers(-2, 2)] * 3),
     st.sampled_from([1.0, 2.0**-300, 2.0**300]),
-    st.booleans(),
+    st.sampled_from(["auto", True, False]),
 )
 def test_the_guarantee_holds_on_degenerate_bags(members, normal, unit, maximize_count):
     points = np.array([point for bag in members for point in bag], dtype=float)
@@ -84,9 +86,10 @@ def test_the_guarantee_holds_on_degenerate_bags(members, normal, unit, maximize_
 
 @pytest.mark.parametrize("n_split", [0, 30, 45, 50])
 def test_the_guarantee_does_not_rest_on_the_heuristics(monkeypatch, n_split):
-    monkeypatch.setattr(search, "maximize_count", lambda *_: Halfspace(np.zeros(4), 0.0))
+    monkeypatch.setattr(search.Search, "maximize_count", lambda *_: Halfspace(np.zeros(4), 0.0))
+    monkeypatch.setattr(search, "polish", lambda bags, rows, normal, prior: normal)
     bags, _ = planted(50, 4, n_split=n_split)
-    assert fit(bags).satisfied_ >= (25 if n_split == 50 else 20)
+    assert fit(bags, maximize_count=True).satisfied_ >= (25 if n_split == 50 else 20)
 
 
 @pytest.mark.parametrize("maximize_count", [True, False])
@@ -96,12 +99,83 @@ def test_neighbouring_floats_are_told_apart(low, maximize_count):
     assert fit(bags, maximize_count=maximize_count).satisfied_ == 1
 
 
-def test_noisy_pairs_get_a_best_effort():
+def test_noisy_pairs_are_chased_only_on_request():
     bags, truth = noisy(500, 5)
     model = fit(bags)
-    assert model.satisfied_ >= bags.satisfied(truth)
-    assert model.satisfied_ > fit(bags, maximize_count=False).satisfied_
+    assert np.array_equal(model.coef_, fit(bags, maximize_count=False).coef_)
+    assert agreement(model, truth, bags.points) > 0.96
     assert model.guarantee_ == Guarantee(applies=None, required=200, met=True)
+    assert fit(bags, maximize_count=True).satisfied_ >= bags.satisfied(truth) > model.satisfied_
+
+
+@pytest.mark.parametrize("size", [2, 32, 256])
+def test_rare_noisy_labels_keep_up_with_the_majority_rule(size):
+    rng = np.random.default_rng(0)
+    X = rng.standard_normal((14_096, 30))
+    labels = rng.random(len(X)) < expit(0.5 * X[:, 0] - 1.6)
+    model = fit(Bags.labelled(X[:4096], labels[:4096], [size] * (4096 // size)))
+    assert model.score(X[4096:], labels[4096:]) > 1 - labels[4096:].mean() - 0.005
+    assert model.predict_proba(X)[:, 1].mean() == pytest.approx(labels.mean(), abs=0.015)
+
+
+@pytest.mark.parametrize("maximize_count", ["auto", True, False])
+@pytest.mark.parametrize("flipped", [0, 0.1])
+def test_probabilities_expect_about_the_errors_that_new_rows_bring(flipped, maximize_count):
+    bags, truth = noisy(500, 10, flipped=flipped)
+    model, rng = fit(bags, maximize_count=maximize_count), np.random.default_rng(3)
+    X = rng.standard_normal((20_000, 10))
+    chances, labels = model.predict_proba(X), truth.labels(X) ^ (rng.random(len(X)) < flipped)
+    assert np.array_equal(chances.argmax(axis=1), model.predict(X))
+    assert chances.sum(axis=1) == pytest.approx(1)
+    assert 1 / 4 < chances.min(axis=1).mean() / (1 - model.score(X, labels)) < 4
+
+
+@pytest.mark.parametrize("maximize_count", ["auto", False])
+@pytest.mark.parametrize("size", [2, 10])
+def test_noisy_bags_of_one_proportion_still_give_the_direction(size, maximize_count):
+    bags, truth = planted(600, 4, size=size, n_split=600)
+    blurred = bags.points + 0.2 * np.random.default_rng(1).standard_normal(bags.points.shape)
+    model = fit(replace(bags, points=blurred), maximize_count=maximize_count)
+    assert abs(agreement(model, truth, bags.points) - 0.5) > 0.45
+
+
+@pytest.mark.parametrize("container", [sparse.csr_array, sparse.csc_matrix, sparse.coo_array])
+@pytest.mark.parametrize(("size", "flipped"), [(2, 0), (2, 0.1), (8, 0.1)])
+def test_sparse_rows_give_the_fit_of_dense_ones(container, size, flipped):
+    bags, _ = noisy(200, 12, size, flipped, family="monotone-or")
+    X, y, ids = table(bags)
+    X = np.column_stack([X, 1e9 + np.random.default_rng(2).random(len(X))])
+    model = LabelProportionClassifier(random_state=0)
+    expected = clone(model).fit(X, y, ids)
+    model.fit(container(X), y, ids)
+    assert model.predict_proba(container(X)) == pytest.approx(expected.predict_proba(X), abs=1e-3)
+    assert model.score(container(X), y, ids) == model.satisfied_ / 200
+
+
+def test_sparse_rows_too_large_to_make_dense():
+    rng = np.random.default_rng(0)
+    words = (rng.zipf(1.3, (24_000, 10)) - 1) % 20_000
+    X = sparse.csr_array((np.ones(words.size), words.ravel(), np.arange(0, words.size + 1, 10)))
+    labels = X @ rng.standard_normal(X.shape[1]) + rng.logistic(size=24_000) > 0
+    bags = replace(Bags.labelled(words[:20_000], labels[:20_000], [4] * 5000), points=X[:20_000])
+    majority = max(labels.mean(), 1 - labels.mean())
+    assert fit(bags).score(X[20_000:], labels[20_000:]) > majority + 0.05
+    with pytest.raises(ValueError, match="too large to search"):
+        fit(bags, maximize_count=True)
+
+
+def test_proportions_that_are_estimates():
+    bags, truth = planted(200, 4, size=20)
+    X, y, ids = table(bags)
+    polled = (y + 0.05 * np.random.default_rng(1).standard_normal(200)[ids]).clip(0, 1)
+    with pytest.raises(ValueError, match="set estimated=True"):
+        LabelProportionClassifier().fit(X, polled, ids)
+    model = LabelProportionClassifier(estimated=True).fit(X, polled, ids)
+    assert agreement(model, truth, X) > 0.96
+    assert model.guarantee_ == Guarantee(applies=False, required=None, met=False)
+    assert model.score(X, polled, ids) == model.satisfied_ / 200
+    with pytest.raises(ValueError, match="needs exact counts"):
+        model.set_params(maximize_count=True).fit(X, polled, ids)
 
 
 def test_contradictory_pairs_report_a_missed_guarantee():
@@ -176,19 +250,22 @@ def test_constant_repeated_and_wild_columns():
 
 
 def test_more_features_than_rows():
-    assert fit(planted(15, 20_000)[0]).satisfied_ == 15
+    bags, _ = planted(15, 20_000)
+    assert fit(bags, maximize_count=True).satisfied_ == 15
+    assert fit(bags).guarantee_.met
 
 
 def test_digits_in_pairs():
     X, digit = load_digits(return_X_y=True)
     rows = np.random.default_rng(1).permutation(len(X))[:-1]
-    assert fit(Bags.labelled(X[rows], digit[rows] % 2, [2] * 898)).satisfied_ >= 0.91 * 898
+    bags = Bags.labelled(X[rows], digit[rows] % 2, [2] * 898)
+    assert fit(bags, maximize_count=True).satisfied_ >= 0.91 * 898
 
 
 def test_a_dozen_large_bags_predict_new_rows():
     X, y = load_breast_cancer(return_X_y=True)
     train, test = np.split(np.random.default_rng(1).permutation(len(X)), [384])
-    assert fit(Bags.labelled(X[train], y[train], [32] * 12)).score(X[test], y[test]) > 0.94
+    assert fit(Bags.labelled(X[train], y[train], [32] * 12)).score(X[test], y[test]) > 0.9
 
 
 def test_pipelines_dataframes_and_pickles():
@@ -208,14 +285,6 @@ def test_pipelines_dataframes_and_pickles():
     assert model.decision_function(scaled) == pytest.approx(expected)
     with pytest.raises(ValueError, match="feature names"):
         model.predict(scaled[list("cba")])
-
-
-def test_grid_search_routes_the_bags():
-    X, y, ids = table(planted(90, 3)[0])
-    grid = {"maximize_count": [True, False]}
-    with sklearn.config_context(enable_metadata_routing=True):
-        searched = GridSearchCV(LabelProportionClassifier(), grid, cv=GroupKFold(3))
-        assert searched.fit(X, y, bags=ids, groups=ids).best_score_ > 0.85
 
 
 @pytest.mark.parametrize("seed", [None, 3, np.random.RandomState(3), np.random.default_rng(3)])

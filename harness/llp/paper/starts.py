@@ -47,12 +47,6 @@ def spectral_starts(bags: Bags, frame: Frame) -> list[np.ndarray]:
     return both_ways(bags, frame, axis)
 
 
-def principal_starts(bags: Bags, frame: Frame, n_axes: int) -> list[np.ndarray]:
-    """Cuts across the data's leading principal axes, which are the prior's softest directions."""
-    axes = np.linalg.eigh(frame.prior)[1].T[:n_axes]
-    return [start for axis in axes for start in both_ways(bags, frame, axis)]
-
-
 def both_ways(bags: Bags, frame: Frame, axis: np.ndarray) -> list[np.ndarray]:
     """The axis and its opposite, each with the offset that gives the right number of positives."""
     scores, constant = frame.lengths * (frame.rows @ axis), frame.constant

@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from harness.llp import Halfspace, planted_bags
-from harness.llp.fitting.annealing import PRIOR_SCORE, anneal, settle
 from harness.llp.fitting.line_search import with_best_offset
 from harness.llp.fitting.sharpening import MARGIN, nearest_with_labels
 from harness.llp.frame import Frame
@@ -17,19 +16,18 @@ def planted(m, d, **options):
     return bags, truth, Frame.of(bags.points)
 
 
-def test_the_free_energy_is_the_least_over_soft_labels():
-    bags, _, frame = planted(12, 3, size=4, n_split=12)
-    normal, energy = settle(bags, frame, np.ones(4), 0.5)
-    z, q = frame.leverage * (frame.rows @ normal), cp.Variable(48)
-    inner = cp.Minimize(-q @ z - 0.5 * cp.sum(cp.entr(q) + cp.entr(1 - q)))
-    least = cp.Problem(inner, [cp.sum(q.reshape((12, 4), "C"), axis=1) == bags.positives]).solve()
-    penalty = normal @ frame.prior @ normal / PRIOR_SCORE**2 / 2
-    assert energy == pytest.approx(np.logaddexp(0, z).sum() + least + penalty, abs=1e-3)
+def test_a_halfspace_keeps_its_scores_in_a_frame():
+    bags, truth, frame = planted(100, 4, family="badly-scaled")
+    scores = frame.leverage * (frame.rows @ frame.normal(truth))
+    assert scores == pytest.approx(truth.scores(bags.points), abs=1e-9)
 
 
 def test_the_nearest_normal_solves_its_quadratic_program():
     bags, truth, frame = planted(100, 4)
-    anchor, labels = anneal(bags, frame), truth.labels(bags.points) == 1
+    anchor, labels = (
+        frame.normal(Halfspace(4 * truth.coef + 1, 1.0)),
+        truth.labels(bags.points) == 1,
+    )
     move = cp.Variable(5)
     margins = cp.multiply(np.where(labels, 1, -1) * frame.leverage, frame.rows @ (anchor + move))
     cp.Problem(cp.Minimize(cp.norm(move)), [margins >= MARGIN, move @ anchor == 0]).solve()
