@@ -5,9 +5,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from harness.bench import Problem, Solver
+from harness.bench import Problem, Solver, Unavailable
 from harness.bench.suites.label_proportions import convex_peers, learning_peers
-from harness.bench.suites.label_proportions.problems import Splits, task
+from harness.bench.suites.label_proportions.problems import HELD_OUT, Splits, Task, task
 from harness.llp import (
     Bags,
     Halfspace,
@@ -17,11 +17,14 @@ from harness.llp import (
 )
 
 OURS = "lemma-harness"
-REGULARIZED = "lemma-harness, maximize_count=False"
+MAXIMIZING = "lemma-harness, maximize_count=True"
 LOW_RANK = "lemma-harness, SDP step"
-LOGISTIC = "proportion logistic, tuned ridge"
-UNPENALIZED = "proportion logistic, no ridge"
+DLLP = "DLLP"
+EASY_LLP = "EasyLLP"
+MEAN_MAP = "mean-map"
+MAJORITY = "majority rule"
 SVM = "alternating SVM"
+STEPS: tuple[Task, ...] = ("fit", "SDP")
 CLARABEL_DIMENSIONS = 10  # at d = 40 it takes several times as long as SCS
 
 
@@ -33,14 +36,26 @@ def classifier(bags: Bags, **parameters: Any) -> Halfspace:
     return Halfspace(model.coef_[0], model.intercept_[0])
 
 
-def learner(name: str, fit: Callable[[Bags], Halfspace], *tasks: str, ours: bool = False) -> Solver:
+def learner(
+    name: str, fit: Callable[[Bags], Halfspace], *tasks: Task, ours: bool = False
+) -> Solver:
     def solve(data: Bags | Splits) -> Halfspace | list[Halfspace]:
         return [fit(bags) for bags in data.training] if isinstance(data, Splits) else fit(data)
 
-    return Solver(name, solve, ours=ours, applies=lambda problem: task(problem) in tasks)
+    def applies(problem: Problem) -> bool:
+        # The SVM takes seconds for one split of the larger tables.
+        return task(problem) in tasks and not (name == SVM and problem in HELD_OUT)
+
+    return Solver(name, solve, ours=ours, applies=applies, prepare=available)
 
 
-def in_cvxpy(name: str, sdp: Callable[..., Any], engine: str, step: str) -> Solver:
+def available(data: Bags | Splits | Unavailable) -> Bags | Splits:
+    if isinstance(data, Unavailable):
+        raise data
+    return data
+
+
+def in_cvxpy(name: str, sdp: Callable[..., Any], engine: str, step: Task) -> Solver:
     def applies(problem: Problem) -> bool:
         return task(problem) == step and (
             engine == "SCS" or problem.parameters.get("d", 0) <= CLARABEL_DIMENSIONS
@@ -54,7 +69,7 @@ def in_cvxpy(name: str, sdp: Callable[..., Any], engine: str, step: str) -> Solv
 
 
 PLAIN, GENERATED = (
-    [in_cvxpy(name, sdp, engine, step) for step in ("fit", "SDP") for engine in ("SCS", "CLARABEL")]
+    [in_cvxpy(name, sdp, engine, step) for step in STEPS for engine in ("SCS", "CLARABEL")]
     for name, sdp in (
         ("cvxpy", convex_peers.plain_sdp),
         ("cvxpy, constraint generation", convex_peers.generated_sdp),
@@ -62,17 +77,15 @@ PLAIN, GENERATED = (
 )
 SOLVERS = [
     learner(OURS, classifier, "fit", "scale", "count", "held out", ours=True),
-    learner(REGULARIZED, partial(classifier, maximize_count=False), "held out", ours=True),
+    learner(MAXIMIZING, partial(classifier, maximize_count=True), "count", ours=True),
     Solver(LOW_RANK, solve_sdp, ours=True, applies=lambda problem: task(problem) == "SDP"),
     *PLAIN,
     *GENERATED,
-    learner(LOGISTIC, learning_peers.proportion_logistic, "held out"),
-    learner(UNPENALIZED, partial(learning_peers.proportion_logistic, ridge=0), "held out"),
-    learner(
-        "proportion logistic, best count",
-        partial(learning_peers.proportion_logistic, ridge=0, by_count=True),
-        "count",
-    ),
+    learner(DLLP, learning_peers.dllp, "held out"),
+    learner(EASY_LLP, learning_peers.easy_llp, "held out"),
+    learner(MEAN_MAP, learning_peers.mean_map, "held out"),
+    learner(MAJORITY, learning_peers.majority_rule, "held out"),
+    learner("DLLP, no ridge, best count", learning_peers.dllp_by_count, "count"),
     learner("best of 100 random halfspaces", convex_peers.without_sdp, "count"),
     learner(SVM, learning_peers.alternating_svm, "count", "held out"),
 ]
