@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from math import isqrt
 
@@ -110,12 +111,16 @@ def between_roots(roots: list[RealRoot], *, positive: bool = False) -> list[fmpq
     return [simplest_between((7 * low + high) / 8, (low + 7 * high) / 8) for low, high in gaps]
 
 
-def real_roots(p: fmpq_poly) -> list[arb]:
-    """Disjoint balls around the distinct real roots, in order, at the current precision."""
+def real_roots(p: fmpq_poly) -> tuple[arb, ...]:
+    """Balls around the distinct real roots, in order, at the current precision."""
     if p.degree() == 1:
-        return [arb(-p[0] / p[1])]
-    # Arb gives a real root an imaginary part that is exactly zero.
-    return sorted((z.real for z, _ in p.complex_roots() if z.imag.is_zero()), key=arb.mid)
+        return (arb(-p[0] / p[1]),)
+    return _root_balls(tuple(map(int, p.numer().coeffs())), ctx.prec)
+
+
+@lru_cache(maxsize=256)
+def _root_balls(coefficients: tuple[int, ...], precision: int) -> tuple[arb, ...]:
+    return tuple(root.ball() for root in isolated_roots([fmpq_poly(list(coefficients))]))
 
 
 def simplest_between(low: fmpq, high: fmpq) -> fmpq:

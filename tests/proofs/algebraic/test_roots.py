@@ -3,7 +3,7 @@
 from itertools import pairwise
 from random import Random
 
-from flint import ctx, fmpq_poly
+from flint import arb, ctx, fmpq_poly
 
 from harness.formulas.roots import between_roots, isolated_roots, real_roots
 
@@ -23,7 +23,9 @@ def test_every_real_root_is_found_and_set_apart():
     for p in polynomials():
         roots = isolated_roots([p])
         with ctx.workprec(300):
-            pairs = list(zip((root.ball() for root in roots), real_roots(p), strict=True))
+            # Arb finds the complex roots by another method, and marks the real ones exactly.
+            by_arb = sorted((z.real for z, _ in p.complex_roots() if z.imag.is_zero()), key=arb.mid)
+            pairs = list(zip(real_roots(p), by_arb, strict=True))
             assert all(a.overlaps(b) and a.rad() < 2.0**-200 for a, b in pairs)
         gaps = pairwise(between_roots(roots))
         assert all(a < r.low <= r.high < b for r, (a, b) in zip(roots, gaps, strict=True))
