@@ -48,14 +48,20 @@ def approx(
     lower, upper = best.decimal_bounds()
     if as_json:
         record = {"expression": expression, "norm": norm, "degree": best.degree}
-        record |= {"error": best.error, "certified": best.certified, "lower": lower, "upper": upper}
+        record |= {"error": best.error, "negligible": best.negligible, "certified": best.certified}
+        record |= {"lower": lower, "upper": upper}
         click.echo(json.dumps(record, allow_nan=False))
     else:
         least = "" if error is None else f", the least with error at most {error:g}"
         unproved = "no, not asked for" if no_certify else "no, only these bounds are proved"
         click.echo(f"function   {expression}")
         click.echo(f"degree     {best.degree}{least}")
-        click.echo(f"L{norm} error   {best.error:.{15 if best.certified else 10}g}")
+        value = f"{best.error:.{15 if best.certified else 10}g}"
+        if best.negligible and best.certified:
+            value = f"at most {best.decimal_bounds(3)[1]}"
+        elif best.negligible:
+            value = f"below about {best.error:.0e}"
+        click.echo(f"L{norm} error   {value}")
         click.echo(f"certified  {'yes' if best.certified else unproved}")
         click.echo(f"lower      {lower}\nupper      {upper}")
     if plot is not None:

@@ -76,6 +76,8 @@ class Batch:
             return _PRIMITIVES[f.op](*map(self._of, f.args))
         if f.op in ("sum", "prod"):
             return self._over_range(f)
+        if (f.op, f.name) == ("special", "sinc"):
+            return np.sinc(self._of(f.args[0]) / np.pi)
         if f.op == "special" and f.args:
             return _special(f.name)(*map(self._of, f.args))
         return np.nan if f.varies or f.op == "undefined" else _nearest(value(f, {}))

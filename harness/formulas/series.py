@@ -68,6 +68,8 @@ class _Expansion:
         if f.op == "polynomial":
             centered = arb_poly(f.polynomial)(arb_poly([x.mid(), 1]))  # sharp near multiple roots
             return self._series(centered(arb_poly([arb(0, x.rad()), 1])).coeffs()[: self.count])
+        if (f.op, f.name) == ("special", "sinc"):
+            return self._sinc(self.of(f.args[0]))
         if f.op not in _ANALYTIC:
             raise ValueError(f"{f.op} has no series")
         if self.may_cancel and (order := _removable_order(f)):
@@ -88,6 +90,22 @@ class _Expansion:
             case "power":
                 return (self.of(f.args[1]) * u.log()).exp()
         return getattr(u, f.op)()
+
+    def _sinc(self, u: arb_series) -> arb_series:
+        """As sinc(u) is the mean of cos(tu) over 0 < t < 1, coefficient k is at most 1/(k + 1)!."""
+        if abs(u[0]) > 0.5:
+            return u.sin() / u
+        if (size := u[0].abs_upper()) < 1:
+            # Of its own series, the terms from count + j on add at most 3·sizeʲ/j! to each.
+            j, rest, wanted = 0, arb(3), u[0].rad() / 1024 + arb((1, -ctx.prec))
+            while not rest < wanted:
+                j, rest = j + 1, rest * size / (j + 1)
+            own = [(1, 0, -1, 0)[n % 4] / arb.fac_ui(n + 1) for n in range(self.count + j)]
+            shifted = arb_poly(own)(arb_poly([u[0], 1]))
+            outer = [shifted[k] + arb(0, rest.upper()) for k in range(self.count)]
+        else:
+            outer = [arb(0, 1 / arb.fac_ui(k + 1)) for k in range(self.count)]
+        return self._series(outer)(self._series([arb(0), *u.coeffs()[1:]]))
 
 
 def _removable_order(f: Expression) -> int:

@@ -27,6 +27,7 @@ MAX_DIGITS = 60
 CERTIFIED_WIDTH = 1e-6
 NEGLIGIBLE = 1e-100  # an error this far below the function's size is only bounded from above
 _FLOAT_DIGITS = 13
+_NOISE = 10**10  # tolerances for each cell
 
 
 @overload
@@ -89,7 +90,7 @@ def _in_l1(
     p, witness = solution.polynomial, solution.witness
     best = BestApproximation(degree, 1, solution.error, p, witness, Residual(f, p))
     if not certify:
-        return best
+        return _estimated(best, model)
     return _with_bounds(best, model, *l1_bounds(f, degree, p.exact, witness, digits, model.bits))
 
 
@@ -103,7 +104,7 @@ def _in_l2(f: Expression, degree: int, certify: bool, digits: int) -> BestApprox
     witness = Residual(f, p, float(error) or math.inf)
     best = BestApproximation(degree, 2, float(error), p, witness, Residual(f, p))
     if not certify:
-        return best
+        return _estimated(best, model)
     with ctx.workprec(p.bits):
         lower, upper = around(error - model.distance, error + model.distance)
     return _with_bounds(best, model, max(lower, arb(0)), upper)
@@ -119,14 +120,20 @@ def _resolves(model: Model, error: float, digits: int) -> bool:
     return model.tolerance * len(model.cells) * 10**digits < error
 
 
+def _estimated(best: BestApproximation[Any], model: Model) -> BestApproximation[Any]:
+    """An estimate that is mostly the model's own error says only that the true one is small."""
+    least = float(_NOISE * model.tolerance * len(model.cells))
+    return replace(best, error=least, negligible=True) if best.error < least else best
+
+
 def _with_bounds(
     best: BestApproximation[Any], model: Model, lower: arb, upper: arb
 ) -> BestApproximation[Any]:
+    best = replace(best, bounds=(lower, upper))
     with ctx.workprec(model.bits):
         if upper - lower <= CERTIFIED_WIDTH * lower:
-            error, certified = float(upper), True
-        elif upper <= NEGLIGIBLE * model.scale:
-            error, certified = float(lower), True
-        else:
-            error, certified = min(max(best.error, float(lower)), float(upper)), False
-    return replace(best, error=error, bounds=(lower, upper), certified=certified)
+            return replace(best, error=float(upper), certified=True)
+        if upper <= NEGLIGIBLE * model.scale:
+            return replace(best, error=best.upper, certified=True, negligible=True)
+    best = _estimated(best, model)
+    return replace(best, error=min(max(best.error, float(lower)), float(upper)))

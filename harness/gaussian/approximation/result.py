@@ -41,6 +41,7 @@ class BestApproximation(Generic[Witness]):
     The witness has dual norm 1, is orthogonal to every polynomial of the degree, and has
     correlation `error` with f. The bounds are always true. They are 0 and ∞ where nothing was
     proved, and `certified` says that they agree to at least six digits or are both negligible.
+    If `negligible`, the error is too small to resolve, and `error` only bounds it from above.
     """
 
     degree: int
@@ -51,6 +52,7 @@ class BestApproximation(Generic[Witness]):
     residual: Residual = field(repr=False)
     bounds: tuple[arb, arb] = field(default=(arb(0), INFINITY), repr=False)
     certified: bool = False
+    negligible: bool = False
 
     @property
     def enclosure(self) -> arb:

@@ -13,6 +13,7 @@ from harness.formulas.expression import (
     Expression,
     TooLarge,
     X,
+    apply,
     fold,
     number,
     parts,
@@ -56,7 +57,15 @@ def _in_x(expression: Expression) -> Expression:
         raise ValueError(
             f"expected one variable, but found a second variable {names[1]!r} with {names[0]!r}"
         )
-    return rewritten(substituted(expression, dict.fromkeys(expression.variables, X)), modellable)
+    in_x = substituted(expression, dict.fromkeys(expression.variables, X))
+    return rewritten(rewritten(in_x, _continued), modellable)
+
+
+def _continued(f: Expression) -> Expression:
+    """sin(u)/u as the entire function sinc, which is 1 at u = 0."""
+    if f.op == "mul" and f.args[0].op == "sin" and f.args[1] is (u := f.args[0].args[0]) ** -1:
+        return apply("special", u, name="sinc")
+    return f
 
 
 class _OneVariableReader(Reader):
@@ -83,8 +92,7 @@ def _from_sympy(f: Any) -> Expression:
     if not isinstance(f, sympy.Basic):
         raise _wrong_type(f)
     f = f.expr if isinstance(f, sympy.Lambda) else f.as_expr() if f.is_Poly else f
-    # The model has its own way past the 0/0 of a sinc.
-    real, imag = from_sympy(f.replace(sympy.sinc, lambda u: sympy.sin(u) / u))
+    real, imag = from_sympy(f)
     for part in parts(real):
         if part.op in ("opaque", "special", "integral"):
             raise ValueError(unknown("name", (part.name or part.op).partition("(")[0]))
@@ -113,8 +121,6 @@ def _from_steps(edges: Sequence[Number], values: Sequence[Number]) -> Expression
 
 def modellable(f: Expression) -> Expression:
     """The top of f in the primitives that a piecewise polynomial model knows."""
-    if f.op == "abs":
-        return vocabulary.maximum(f.args[0], -f.args[0])
     if f.op in ("sum", "prod"):
         if (terms := written_out(f, MOST_TERMS)) is f:
             raise TooLarge(

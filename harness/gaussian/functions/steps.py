@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from flint import arb, fmpq, fmpz
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import ndtr
 
 from harness.gaussian.balls import ball, ball_cdf, ball_density, ball_sqrt
+from harness.gaussian.functions.normal import normal_cdf
 from harness.gaussian.hermite import check_degree, hermite_sequence, hermite_values
 
 Number = int | Fraction | float
@@ -81,7 +81,9 @@ def cell_moments(edges: Iterable[Any], degree: int) -> NDArray[np.float64]:
     ends = np.array([-np.inf, *edges, np.inf], dtype=float)
     left, right, inner = ends[:-1], ends[1:], ends[1:-1]
     # Subtracting within the nearer tail keeps the digits of a far cell.
-    masses = np.where(left > 0, ndtr(-left) - ndtr(-right), ndtr(right) - ndtr(left))
+    masses = np.where(
+        left > 0, normal_cdf(-left) - normal_cdf(-right), normal_cdf(right) - normal_cdf(left)
+    )
     density = np.exp(-(inner**2) / 2) / math.sqrt(2 * math.pi)
     tails = np.zeros((degree, len(ends)))
     tails[:, 1:-1] = hermite_values(inner, degree, weight=density)[:-1]

@@ -53,6 +53,14 @@ ACTIVATIONS = {
         lambda t: max(erf(t), np.cos(3 * t)) if t < 1 else np.pi,
         np.linspace(-6, 1, 57),
     ),
+    "sinc(relu(x))": (lambda t: np.sinc(max(t, 0) / np.pi), [0]),
+    "sinc(x^2 - 2)": (lambda t: np.sinc((t * t - 2) / np.pi), []),
+    "sinc(floor(x))": (lambda t: np.sinc(np.floor(t) / np.pi), range(-8, 9)),
+    "cbrt(x - 1.4)": (lambda t: np.cbrt(t - 1.4), [1.4]),
+    "softsign(max(sin(x), x - 0.7))": (
+        lambda t: (u := max(np.sin(t), t - 0.7)) / (1 + abs(u)),
+        np.linspace(-6, 2, 65),
+    ),
     "floor(x)": (np.floor, range(-8, 9)),
 }
 
@@ -70,7 +78,10 @@ def test_l1_polynomial_and_witness_both_attain_the_error(text):
     assert mean(lambda t: f(t) * witness(t), breaks) == pytest.approx(best.error, 1e-7)
 
 
-@pytest.mark.parametrize("text", ["elu", "gelu", "sqrt|x - 1|", "floor(x)"])
+@pytest.mark.parametrize(
+    "text",
+    ["elu", "gelu", "sqrt|x - 1|", "floor(x)", "sinc(relu(x))", "softsign(max(sin(x), x - 0.7))"],
+)
 def test_l2_is_the_orthogonal_projection(text):
     f, breaks = ACTIVATIONS[text]
     best = best_approximation(text, 3, norm=2)
@@ -167,6 +178,27 @@ def test_functions_with_extreme_or_narrow_features(text, norm, error):
 def test_breakpoints_that_are_hard_to_see(text, plain):
     best = best_approximation(text, 3)
     assert best.certified and best.error == pytest.approx(best_approximation(plain, 3).error, 1e-13)
+
+
+@pytest.mark.parametrize("degree", [7, 8, 21])
+@pytest.mark.parametrize("text", ["cbrt(x - 1.4)", "(x - 0.55)^(1/5)", "cbrt(x^2 - 2)"])
+def test_an_infinite_slope_between_two_floats(text, degree):
+    best = best_approximation(text, degree)
+    assert best.certified and best.upper - best.lower < 1e-12 * best.error
+
+
+@pytest.mark.parametrize("text", ["relu(x)/relu(x)", "x/floor(x)", "tanh(relu(x))/relu(x)^2"])
+def test_a_division_by_zero_on_an_interval_is_refused(text):
+    with pytest.raises(ValueError, match="divides by zero at x"):
+        best_approximation(text, 2)
+
+
+@pytest.mark.parametrize("certify", [True, False])
+@pytest.mark.parametrize("norm", [1, 2])
+def test_an_error_too_small_to_resolve_is_bounded_from_above(norm, certify):
+    best = best_approximation("sin", 200, norm, certify=certify)
+    assert best.negligible and best.certified == certify and 0 < best.error < 1e-100
+    assert not best_approximation("sin", 60, norm, certify=certify).negligible
 
 
 def test_errors_far_below_floating_point():

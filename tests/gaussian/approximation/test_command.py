@@ -34,6 +34,14 @@ def test_the_least_degree():
     assert "degree     3, the least" in approx("sign", "--error", 0.4).stdout
 
 
+def test_only_an_exact_fit_has_error_zero():
+    assert "L2 error   at most " in approx("sin", "--degree=200", "--norm=2").stdout
+    assert (
+        "L2 error   below about" in approx("sin", "--degree=200", "--norm=2", "--no-certify").stdout
+    )
+    assert "L1 error   0\n" in approx("x^2", "--degree", 2).stdout
+
+
 def test_an_uncertified_answer_says_so():
     assert approx("log|x|", "--degree", 0).exit_code == 1
     assert approx("relu", "--degree", 2, "--no-certify").exit_code == 0

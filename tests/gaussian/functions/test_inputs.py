@@ -99,7 +99,7 @@ def test_decimals_are_exact():
         ("sin(x)^1e9", "limit"),
         ("1e999999999", "limit"),
         ("x+" * 20_000 + "x", "limit"),
-        ("abs(" * 40 + "x" + ")" * 40, "limit"),
+        ("softsign(" * 40 + "x" + ")" * 40, "limit"),
         ("(" * 2000 + "x" + ")" * 2000, "nested too deeply"),
     ],
     ids=lambda value: value[:20],

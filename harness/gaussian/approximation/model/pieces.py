@@ -52,8 +52,13 @@ def _given_first(f: Expression, domain: Interval, u: Expression) -> list[Piece]:
         return _by_sign(u, domain, *f.args[1:])
     if f.op == "floor":
         return _by_integer_part(u, domain)
+    if f.op == "abs":
+        return _by_sign(u, domain, u, -u)
     if len(f.args) == 1:
-        return [Piece(domain, apply(f.op, u))]
+        return [Piece(domain, f.with_args([u]))]
+    divides = f.op == "power" and value_at(f.args[1], domain.middle) < 0
+    if divides and value_range(u, domain).magnitude.is_zero():
+        raise ValueError(f"the function divides by zero at x = {float(domain.middle):.4g}")
     second = pieces(f.args[1], domain)
     if f.op == "max":
         return _each(second, lambda part, v: _by_sign(u - v, part, u, v))

@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtr
+
+from harness.gaussian.functions.normal import normal_cdf
 
 Array = NDArray[Any]
 
@@ -81,4 +82,4 @@ def alternating_signs(count: int, first: float) -> Array:
 def sign_moments(nodes: Array, signs: Array, values: Array) -> Array:
     """∫g·w_k for the step function g with these signs between the nodes, given w_k at them."""
     jumps = np.diff(signs)
-    return tail_integrals(values @ jumps, signs[0] + jumps @ ndtr(-nodes))
+    return tail_integrals(values @ jumps, signs[0] + jumps @ normal_cdf(-nodes))

@@ -9,7 +9,6 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import ndtr
 
 from harness.gaussian.approximation.solver.basis import (
     Array,
@@ -19,6 +18,7 @@ from harness.gaussian.approximation.solver.basis import (
 )
 from harness.gaussian.approximation.solver.descent import Problem
 from harness.gaussian.approximation.solver.panels import subdivide, wavelength
+from harness.gaussian.functions.normal import normal_cdf
 
 _CELLS_PER_WAVELENGTH = 6
 _MARGIN = 3  # past the turning point, where one cell then reaches to infinity
@@ -37,7 +37,7 @@ class Cells:
 
     @classmethod
     def between(cls, problem: Problem, cuts: Array) -> Cells:
-        tails = tail_integrals(basis_values(cuts, problem.degree), ndtr(-cuts))
+        tails = tail_integrals(basis_values(cuts, problem.degree), normal_cdf(-cuts))
         whole = tail_integrals(np.zeros((problem.degree + 1, 1)), 1)
         moments = -np.diff(tails, prepend=whole, append=0).T
         return cls(cuts, moments, problem.panels.integrals(problem.target, cuts))

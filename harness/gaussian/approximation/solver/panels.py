@@ -27,6 +27,7 @@ _QUADRATURE = _INTERPOLATE @ _INTEGRATE.sum(axis=1)
 _SCAN = np.linspace(-1, 1, 33)
 _AT_SCAN = chebyshev.chebvander(_SCAN, ORDER - 1).T
 _LEAST_JUMP = 1e-12
+_FEW_FLOATS = 32
 _MAX_ROOT_STEPS = 16
 
 
@@ -80,6 +81,9 @@ class Panels:
             for span, local in zip(spans, local_expansions(p, spans, model.tolerance), strict=True):
                 cell = model.cell_at(span.origin)
                 difference = span.restrict(cell.polynomial, cell.center) - local
+                # Rounded ends can stick far out of so narrow a cell, where its series means nothing.
+                if span.step < _FEW_FLOATS * math.ulp(float(span.origin)):
+                    difference = arb_poly([difference[0]])
                 weighted = difference * (ball_density(span.origin) / model.scale)
                 rows.append([float(c) for c in weighted.coeffs()])
         length = max(map(len, rows))

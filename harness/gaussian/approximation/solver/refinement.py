@@ -46,8 +46,11 @@ def _step(model: Model, degree: int, solution: Solution) -> tuple[Solution, floa
     )
     moves = (change @ values - residuals) / slopes
     for j, move in zip(solution.roots, moves.tolist(), strict=True):
-        if abs(move) < _LONGEST_MOVE:
-            edges[j] = (edges[j] + move).mid()
+        moved = (edges[j] + move).mid()
+        # Passing a neighbour would flip the witness on a whole interval.
+        passes = (j > 0 and moved < edges[j - 1]) or (j + 1 < len(edges) and moved > edges[j + 1])
+        if abs(move) < _LONGEST_MOVE and not passes:
+            edges[j] = moved
     refined = replace(
         solution, polynomial=solution.polynomial.plus(change, unit), edges=tuple(edges)
     )

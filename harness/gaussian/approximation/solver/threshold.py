@@ -9,7 +9,6 @@ from itertools import pairwise
 
 import numpy as np
 from flint import arb
-from scipy.special import ndtr, roots_hermite
 
 from harness.gaussian.approximation.model.cells import Model
 from harness.gaussian.approximation.polynomial import Polynomial
@@ -20,6 +19,7 @@ from harness.gaussian.approximation.solver.basis import (
     sign_moments,
 )
 from harness.gaussian.approximation.solver.solution import Solution
+from harness.gaussian.functions.normal import normal_cdf
 
 _MAX_STEPS = 60
 _LAST_STEP = 1e-9  # convergence is quadratic, so the error after it is at rounding level
@@ -59,7 +59,7 @@ def solve_threshold(jump: arb, before: arb, after: arb, degree: int, bits: int) 
     target = values[0] * (side * nodes[free] > side * t)
     coefficients = np.linalg.solve(values.T, target)
     signs = alternating_signs(len(nodes), (-1) ** (pinned + 1) * float((after - before).sgn()))
-    ends = np.abs(np.diff(ndtr(-side * np.concatenate([[-np.inf], nodes, [np.inf]]))))
+    ends = np.abs(np.diff(normal_cdf(-side * np.concatenate([[-np.inf], nodes, [np.inf]]))))
     lighter = slice(pinned + 1, None) if side > 0 else slice(pinned + 1)
     edges = [jump if j == pinned else arb(x) for j, x in enumerate(nodes.tolist())]
     return Solution(
@@ -73,6 +73,8 @@ def solve_threshold(jump: arb, before: arb, after: arb, degree: int, bits: int) 
 
 def _witness_through(t: float, degree: int) -> tuple[Array, int] | None:
     """The sign changes, and which of them is t. They start from the zeros of H_{degree+2}."""
+    from scipy.special import roots_hermite  # slow to import, and only a single jump needs it
+
     zeros = roots_hermite(degree + 2)[0]
     if abs(t) > _OUTERMOST * zeros[-1]:
         return None
