@@ -16,6 +16,7 @@ from scipy.special import expit
 
 from harness import Claim, Relation, arrays, at_least, at_most, integers
 from harness.gaussian import best_approximation
+from harness.gaussian.approximation.certificate import l1_bounds
 from harness.gaussian.expansion.activations import sigmoid_l2_errors
 from harness.gaussian.expansion.coefficients import hermite_expansion
 from harness.gaussian.hermite import hermite_values
@@ -81,3 +82,12 @@ def l1_error_exceeds_the_chain(d: int) -> Relation:
     l2 = sigmoid_l2_errors(d)[d]
     bound = l2**3 / (1 + arb(27**d).sqrt()) ** 2
     return at_least(best_approximation("sigmoid(x)", d).enclosure, bound)
+
+
+@claim.for_each(d=[1, 5], bits=[12, 20])
+@claim.mutant("the model is the sigmoid", {"[lower,": "[upper,"})
+def a_coarse_model_only_widens_the_enclosure(d: int, bits: int) -> Relation:
+    """The certificate behind that error allows for the distance from its model to the sigmoid."""
+    best = best_approximation("sigmoid(x)", d, certify=False)
+    lower, upper = l1_bounds("sigmoid(x)", d, best.polynomial.exact, best.witness, bits=bits)
+    return at_most([lower, best.error], [best.error, upper])

@@ -8,14 +8,15 @@ import math
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from functools import reduce
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
 import numpy as np
 from flint import arb
 
 from harness import Claim, Relation, at_least, at_most, equal, integers
-from harness.gaussian import best_approximation
+from harness.gaussian import approximate_degree, best_approximation, canonical_nodes
 from harness.gaussian.approximation.certificate import l1_bounds
+from harness.gaussian.balls import ball_cdf
 from harness.gaussian.expansion.activations import sign_l2_error, sign_weights
 from harness.gaussian.expansion.coefficients import hermite_expansion
 from harness.gaussian.functions.callables import Floats
@@ -52,6 +53,29 @@ def l1_error_falls_like_an_inverse_root(d: int) -> Iterator[Relation]:
     scaled = arb(d + 1).sqrt() * best_approximation("sign(x)", d).enclosure
     yield at_least(scaled, L1_LOW, label="lower bound")
     yield at_most(scaled, L1_HIGH, label="upper bound")
+
+
+@claim.for_each(epsilon=[0.5, 0.3, 0.1])
+@claim.mutant("0.8 for 0.53", {"0.53": "0.8"})
+def least_degree_is_an_inverse_square(epsilon: float) -> Iterator[Relation]:
+    """The least degree d that reaches each of three errors has d + 1 ≥ 0.53/ε²."""
+    d = approximate_degree("sign(x)", epsilon)
+    reached, missed = (best_approximation("sign(x)", n, certify=False).error for n in (d, d - 1))
+    yield at_most([reached, epsilon], [epsilon, missed], label="d is the least")
+    yield at_least(d + 1, 0.53 / epsilon**2, label="bound")
+
+
+@claim.for_each(d=[1, 3, 9])
+@claim.mutant("two more sign changes", {"d + 2": "d + 4"})
+def canonical_witness_attains_the_error(d: int) -> Relation:
+    """At d = 1, 3 and 9 its correlation with sign, to 30 digits, is inside the certified bounds."""
+    nodes = canonical_nodes(d + 2)
+    tails = [ball_cdf(-node) for node in nodes[(d + 1) // 2 :]]
+    correlation = abs(
+        2 * sum((-1) ** j * (a - b) for j, (a, b) in enumerate(pairwise([*tails, 0])))
+    )
+    lower, upper = best_approximation("sign(x)", d).bounds
+    return at_most([lower, correlation], [correlation, upper], atol=1e-29)
 
 
 @claim.for_all(d=integers(1, 200))
@@ -108,5 +132,6 @@ def poor_inputs_only_widen_the_enclosure(d: int, shift: float, size: float) -> I
     moments = [stretched_moment(k) for k in range(d + 1)]
     delta = math.sqrt(2) * sum(map(abs, moments))
     yield at_least(upper, error, label="above E|f − p|")
+    yield at_most(upper - correlation, 4 * (error - correlation), label="the slack's bound")
     yield at_most(lower, best.error, label="below the optimum")
     yield equal(lower * (1 + delta), correlation - delta * upper, label="the lower bound's formula")
