@@ -5,6 +5,8 @@ from .checks.relations import at_least as at_least
 from .checks.relations import at_most as at_most
 from .checks.relations import equal as equal
 from .checks.relations import less_than as less_than
+from .checks.relations import loewner_at_least as loewner_at_least
+from .checks.relations import loewner_at_most as loewner_at_most
 from .checks.relations import mean_of as mean_of
 from .domains.boxes import arrays as arrays
 from .domains.boxes import integers as integers

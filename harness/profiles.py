@@ -28,3 +28,13 @@ class Effort:
         """The time limit. Listed cases take as long under `quick`, so it never shrinks."""
         seconds = self.timeout or (budget or DEFAULT_SECONDS) * max(1, self.scale)
         return min(seconds, LONGEST_SECONDS)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How much of its effort a running check has spent."""
+
+    cases: int
+    expected: int  # 0 if the plan has not said
+    least_slack: float | None
+    mutant: str = ""

@@ -1,5 +1,6 @@
 """A check that is a function: its record, from its plan and its mutants."""
 
+import gc
 import inspect
 import random
 import warnings
@@ -18,12 +19,17 @@ from harness.checks.calling import Case
 from harness.checks.check import Check, Mutant
 from harness.checks.evaluation import Attempt, Finding
 from harness.checks.exploring import explore, summarized
+from harness.checks.meter import Meter
 from harness.checks.mutants import run_mutant
 from harness.checks.plans.inquiry import DEFAULT_CASES, Inquiry
 from harness.checks.plans.tally import Tally
+from harness.checks.strands import strands_for
 from harness.checks.symbols.closed_forms import watching_sympy
 from harness.checks.values import brief
 from harness.results import CheckResult, MutantResult, Verdict
+
+# Between two collections. At Python's 700, a quick check spends a twentieth of its time on them.
+YOUNG_OBJECTS = 20_000
 
 
 @verdicts.outline.register
@@ -40,13 +46,22 @@ def _outline(check: Check, name: str) -> CheckResult:
     )
 
 
+def _cases(check: Check, scale: float) -> int:
+    return max(1, round((check.cases or DEFAULT_CASES) * scale))
+
+
+@verdicts.count_strands.register
+def _count_strands(check: Check, scale: float) -> int:
+    return strands_for(_cases(check, scale)) if check.plan.can_be_shared else 1
+
+
 @verdicts.carry_out.register
 def _carry_out(check: Check, run: verdicts.Run) -> CheckResult:
-    cases = max(1, round((check.cases or DEFAULT_CASES) * run.scale))
+    cases = _cases(check, run.scale)
 
     def announce(case: Case) -> None:
         if run.running:
-            run.running(brief({**case.values, **(case.witness or {})}))
+            run.running(brief(case.glimpse()))
 
     def secure(found: Finding) -> None:
         if inquiry.repeats(found):
@@ -55,17 +70,27 @@ def _carry_out(check: Check, run: verdicts.Run) -> CheckResult:
             run.interim(summarized(run.outline, check, tally))
 
     def mutant_result(mutant: Mutant) -> MutantResult:
-        variant = Inquiry(
-            check.mutated(mutant), np.random.default_rng(run.seeds), cases, True, announce
-        )
+        rng, meter = np.random.default_rng(run.seeds), Meter(run.progress, mutant.name)
+        variant = Inquiry(check.mutated(mutant), rng, cases, True, announce, meter=meter)
         return run_mutant(variant, mutant, check.examples)
 
     def work() -> CheckResult:
         check.validate()
+        if run.strand:
+            return _own_result(run.outline, inquiry)
         mutants = [(mutant.name, partial(mutant_result, mutant)) for mutant in check.mutants]
         return verdicts.with_mutants(_own_result(run.outline, inquiry), mutants, run)
 
-    inquiry = Inquiry(check, np.random.default_rng(run.seeds), cases, False, announce, secure)
+    inquiry = Inquiry(
+        check,
+        np.random.default_rng(run.seeds),
+        cases,
+        announce=announce,
+        secure=secure,
+        meter=Meter(run.progress),
+        strand=run.strand,
+        strands=_count_strands(check, run.scale),
+    )
     with _leaving_no_trace():
         sympy.core.random.seed(0)  # it simplifies at random points
         return check.plan.hosted(work)
@@ -97,10 +122,12 @@ def _leaving_no_trace() -> Iterator[None]:
     with warnings.catch_warnings(), watching_sympy():
         warnings.simplefilter("ignore", HypothesisWarning)
         warnings.simplefilter("ignore", RuntimeWarning)
-        states = random.getstate(), np.random.get_state()
+        states, thresholds = (random.getstate(), np.random.get_state()), gc.get_threshold()
+        gc.set_threshold(max(thresholds[0], YOUNG_OBJECTS))
         try:
             yield
         finally:  # in a notebook, the generators that each case reseeds are the user's
+            gc.set_threshold(*thresholds)
             random.setstate(states[0])
             np.random.set_state(states[1])
 

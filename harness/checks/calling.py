@@ -12,6 +12,7 @@ import sympy
 from hypothesis.errors import Frozen, InvalidState, StopTest, UnsatisfiedAssumption
 
 from harness.checks.relations import Relation, assumed, made
+from harness.checks.values import is_graph
 from harness.mistakes import ClaimError
 from harness.search.sampling import forget_targets
 
@@ -22,6 +23,39 @@ class Case:
     seed: int = 0  # of the check's `rng`, and of the global generators
     points: Mapping[str, Any] = field(default_factory=dict)  # in the domains, before any `map`
     witness: Mapping[str, Any] | None = None  # numbers for the symbols
+
+    def fresh_values(self) -> dict[str, Any]:
+        """Copies, which a check may change."""
+        if isinstance(self.values, Rebuilt):
+            return self.values.fresh()
+        return {name: fresh(value) for name, value in self.values.items()}
+
+    def glimpse(self) -> Mapping[str, Any]:
+        """The arguments, as far as they are at hand."""
+        values = self.values.recipes if isinstance(self.values, Rebuilt) else self.values
+        return {**values, **self.witness} if self.witness else values
+
+
+class Rebuilt(Mapping[str, Any]):
+    """Values of which some are made from their points on each use, as that is cheaper than a copy."""
+
+    def __init__(
+        self, recipes: Mapping[str, Any], makers: Mapping[str, Callable[[Any], Any]]
+    ) -> None:
+        self.recipes, self._makers = recipes, makers
+
+    def __getitem__(self, name: str) -> Any:
+        recipe = self.recipes[name]
+        return self._makers[name](recipe) if name in self._makers else recipe
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.recipes)
+
+    def __len__(self) -> int:
+        return len(self.recipes)
+
+    def fresh(self) -> dict[str, Any]:
+        return {name: self._makers.get(name, fresh)(x) for name, x in self.recipes.items()}
 
 
 @dataclass
@@ -120,6 +154,8 @@ def fresh(value: Any) -> Any:
         return type(value)(map(fresh, value))
     if type(value) is dict:
         return {key: fresh(item) for key, item in value.items()}
+    if is_graph(value):
+        return value.copy()
     return copy.deepcopy(value) if _is_mutable(value) else value
 
 

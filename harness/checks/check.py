@@ -65,8 +65,7 @@ class Check:
         return any(isinstance(node, ast.Return) for node in _own_statements(definition))
 
     def arguments(self, case: Case, more: Mapping[str, Any] | None = None) -> dict[str, Any]:
-        given = {**(more or {}), **case.values, **self.fixed}
-        arguments = {name: fresh(value) for name, value in given.items()}
+        arguments = {**fresh(dict(more or {})), **case.fresh_values(), **fresh(dict(self.fixed))}
         if self.takes_rng:
             arguments["rng"] = np.random.default_rng(case.seed)
         return arguments

@@ -21,10 +21,12 @@ import numpy as np
 import sympy
 
 from harness.checks.rounding.copies import is_library
+from harness.checks.values import is_plain_graph
 
 MOST_LISTED = 1000  # elements; a larger array is packed
 MOST_PACKED = 1_000_000  # bytes
 MOST_ELEMENTS = 10**8
+MOST_VERTICES = 10**6
 _MATHEMATICS = ("harness.gaussian", "harness.llp", "harness.sq")
 _OPERATIONS = ("Add", "Mul", "Pow")
 _SERIES = {
@@ -71,6 +73,8 @@ def encode(value: Any, home: str = "") -> Any:
         return {"Matrix": each(value.tolist())}
     if isinstance(value, sympy.Basic):
         return _encode_expression(value)
+    if is_plain_graph(value):
+        return {"graph": {"order": len(value), "edges": [list(edge) for edge in value.edges]}}
     if not _is_record_of_ours(kind):
         raise Unstorable
     if isinstance(value, enum.Enum):
@@ -128,6 +132,8 @@ def decode(item: Any, home: str) -> Any:
     if not isinstance(item, dict):
         return item
     [(tag, content)] = item.items()
+    if tag == "graph":
+        return _read_graph(**content)
     content = decode(content, home)
     if tag not in ("enum", "record"):
         return _READERS[tag](content)
@@ -165,6 +171,16 @@ def _read_root(content: list[Any]) -> sympy.Basic:
     return sympy.CRootOf(
         sympy.Poly([*map(index_of, coefficients)], sympy.Symbol("x")), index_of(index)
     )
+
+
+def _read_graph(order: int, edges: list[list[int]]) -> Any:
+    import networkx as nx
+
+    if not 0 <= index_of(order) <= MOST_VERTICES:
+        raise ValueError("a graph has too many vertices")
+    graph = nx.empty_graph(order)
+    graph.add_edges_from((range(order)[u], range(order)[v]) for u, v in edges)
+    return graph
 
 
 def _unpack(content: list[Any]) -> np.ndarray:

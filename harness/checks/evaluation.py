@@ -59,9 +59,8 @@ def evaluate(check: Check, case: Case, arguments: Mapping[str, Any] | None = Non
             if not any(finding.judgement.wants_precision for finding in attempt.findings):
                 break
             with ctx.workprec(PRECISIONS[-1]):  # balls that a domain's `map` makes gain too
-                rebuilt = {
-                    name: check.plan.domains[name].build(p) for name, p in case.points.items()
-                }
+                domains = check.plan.domains_at(case.values)
+                rebuilt = {name: domains[name].build(p) for name, p in case.points.items()}
             case = replace(case, values={**case.values, **rebuilt})
     finally:
         ctx.prec = saved

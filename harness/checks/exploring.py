@@ -43,7 +43,7 @@ def summarized(result: CheckResult, check: Check, tally: Tally) -> CheckResult:
         counterexample=tally.violation and counterexample_of(check, tally, tally.violation),
         tightest=[display.comparison(check, finding, alone=alone) for finding in reported],
         proof=list(proof)[:MOST_PROOF_LINES] if verdict is Verdict.PASS else [],
-        notes=_holes(check, tally),
+        notes=[*_near_ties(check, tally), *_holes(check, tally)],
     )
 
 
@@ -85,6 +85,23 @@ def _verdict(check: Check, tally: Tally) -> tuple[Verdict, str]:
 def _at(check: Check, case: Case) -> str:
     described = display.describe_case(check, case)
     return f"\nat {described}" if described else ""
+
+
+def _near_ties(check: Check, tally: Tally) -> list[str]:
+    """Among structures the equality cases are mostly known, and the next closest is the news."""
+    if tally.violation or not check.plan.space.has_structures:
+        return []
+    notes = []
+    for key, ties in list(tally.ties.items())[:MOST_RELATIONS_REPORTED]:
+        if (finding := tally.closest.get(key)) and finding.judgement.slack is not None:
+            shown = display.comparison(check, finding, alone=len(tally.tightest) == 1)
+            notes.append(
+                f"{shown.label + ': ' if shown.label else ''}equality in {ties:,} of the cases; "
+                f"the closest other has slack {finding.judgement.slack:.3g}: "
+                f"{shown.left} {shown.symbol} {shown.right} "
+                f"at {display.describe_case(check, finding.case)}"
+            )
+    return notes
 
 
 def _holes(check: Check, tally: Tally) -> list[str]:

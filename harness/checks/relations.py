@@ -19,7 +19,7 @@ class _Unstated(float):
 
 RTOL = _Unstated(1e-9)
 
-Symbol = Literal["≤", "≥", "<", "="]
+Symbol = Literal["≤", "≥", "<", "=", "⪯", "⪰"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,6 +98,20 @@ def equal(
 ) -> Relation:
     """a = b, for numbers, arrays, expressions, sets, tuples and dicts."""
     return _relate(a, "=", b, atol, rtol, label)
+
+
+def loewner_at_most(
+    a: Any, b: Any, *, atol: Any = 0, rtol: float = RTOL, label: str | None = None
+) -> Relation:
+    """x*ax ≤ x*bx for every vector x. A number stands for that multiple of the identity."""
+    return _relate(a, "⪯", b, atol, rtol, label)
+
+
+def loewner_at_least(
+    a: Any, b: Any, *, atol: Any = 0, rtol: float = RTOL, label: str | None = None
+) -> Relation:
+    """x*ax ≥ x*bx for every vector x. A number stands for that multiple of the identity."""
+    return _relate(a, "⪰", b, atol, rtol, label)
 
 
 @dataclass(frozen=True)

@@ -30,7 +30,9 @@ def store(check: Check, case: Case) -> dict[str, Any] | None:
 
 
 def restore(check: Check, stored: Mapping[str, Any]) -> Case:
-    values = {name: _decode_argument(check, name, item) for name, item in stored.items()}
+    values: dict[str, Any] = {}
+    for name in sorted(stored, key=lambda name: name not in check.plan.space.sizes):
+        values[name] = _decode_argument(check, name, stored[name], values)
     seed, witness = values.pop("rng", 0), values.pop(_WITNESS, None)
     return Case(values, int(seed), {}, witness)
 
@@ -44,20 +46,22 @@ def _encode_argument(check: Check, case: Case, name: str) -> Any:
     except Unstorable:
         # A function, say, is made again from its domain's point, or found by its place in a list.
         if name in case.points:
-            return {"point": encode(check.plan.domains[name].stored(case.points[name]))}
+            return {
+                "point": encode(check.plan.domains_at(case.values)[name].value(case.points[name]))
+            }
         for index, values in enumerate(check.plan.grid):
             if values.get(name) is value:
                 return {"row": index}
         raise
 
 
-def _decode_argument(check: Check, name: str, item: Any) -> Any:
+def _decode_argument(check: Check, name: str, item: Any, earlier: Mapping[str, Any]) -> Any:
     home = check.function.__module__
     match item:
         case {"row": index}:
             return check.plan.grid[index][name]
         case {"point": point}:
-            domain = check.plan.domains[name]
+            domain = check.plan.domains_at(earlier)[name]
             return domain.build(domain.given(decode(point, "")))
         case {"draws": values} | {
             "record": [_, "Draws", {"dict": [{"tuple": ["values", values]}]}]

@@ -5,11 +5,14 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 from fractions import Fraction
+from itertools import islice
 from typing import Any
 
 import numpy as np
 import sympy
 from flint import acb, arb
+
+from harness.domains.edge_lists import EdgeList
 
 LONGEST_TEXT = 400
 MOST_BITS = 200
@@ -42,14 +45,36 @@ def _text(value: Any) -> str:
         inside = ", ".join(map(_text, value[:LONGEST_TEXT]))
         return f"[{inside}]" if isinstance(value, list) else f"({inside})"
     if isinstance(value, set | frozenset):
-        return "{" + ", ".join(sorted(map(_text, value))) + "}"
+        return "{" + ", ".join(sorted(map(_text, value), key=lambda text: (len(text), text))) + "}"
     if isinstance(value, np.polynomial.polynomial.ABCPolyBase):  # type: ignore[attr-defined]
         return f"{type(value).__name__}({_text(value.coef)})"
+    if is_graph(value):
+        return f"graph on {len(value)} vertices with edges {_edges(value)}"
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         fields = [f.name for f in dataclasses.fields(value) if f.repr]
         inside = ", ".join(f"{name}={_text(getattr(value, name))}" for name in fields)
         return f"{type(value).__name__}({inside})"
     return getattr(value, "__name__", None) or str(value)
+
+
+def is_graph(value: Any) -> bool:
+    """Without importing networkx, which most checks never need."""
+    return type(value).__module__.startswith("networkx.classes.") and hasattr(value, "edges")
+
+
+def is_plain_graph(value: Any) -> bool:
+    """Undirected, on the vertices 0 to n − 1, and without attributes."""
+    return (
+        is_graph(value)
+        and type(value).__name__ == "Graph"
+        and all(type(vertex) is int and vertex == place for place, vertex in enumerate(value))
+        and not any([value.graph, *value.nodes.values(), *value.edges.values()])
+    )
+
+
+def _edges(graph: Any) -> str:
+    dash = "→" if graph.is_directed() else "–"
+    return ", ".join(f"{u}{dash}{v}" for u, v in islice(graph.edges(), LONGEST_TEXT)) or "none"
 
 
 def brief(values: Mapping[str, Any]) -> str:
@@ -58,6 +83,10 @@ def brief(values: Mapping[str, Any]) -> str:
 
 
 def _brief(value: Any) -> str:
+    if isinstance(value, EdgeList):
+        return f"a graph on {value.order} vertices with {len(value.edges)} edges"
+    if isinstance(value, frozenset) and len(value) > 6:
+        return f"a set of {len(value)} elements"
     if isinstance(value, np.ndarray):
         return f"{value.flat[:6].tolist()}" + f"… of shape {value.shape}" * (value.size > 6)
     return show(value[:6]) + "…" if type(value) is list and len(value) > 6 else show(value)

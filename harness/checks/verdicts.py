@@ -10,7 +10,9 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from harness.checks.strands import joined
 from harness.mistakes import explain
+from harness.profiles import Progress
 from harness.results import CheckResult, MutantResult, Verdict
 
 
@@ -21,12 +23,19 @@ class Run:
     scale: float  # multiplies the budgets
     interim: Callable[[CheckResult], None]  # told what should stand if the process is lost
     running: Callable[[str], None] | None  # told of each case before it runs
+    progress: Callable[[Progress], None] | None
+    strand: int
 
 
 @singledispatch
 def outline(check: Any, name: str) -> CheckResult:
     """The record of a check that has not run, which is an error until a result replaces it."""
     raise NotImplementedError
+
+
+@singledispatch
+def count_strands(check: Any, scale: float) -> int:
+    return 1
 
 
 @singledispatch
@@ -39,20 +48,30 @@ def replayed(check: Any, result: CheckResult, stored: Mapping[str, Any]) -> Chec
     raise NotImplementedError
 
 
-def run_check(
+def run_check(claim_id: str, name: str, check: Any, seed: int, scale: float = 1) -> CheckResult:
+    """All its strands in turn."""
+    strands = range(count_strands(check, scale))
+    result = joined(run_strand(claim_id, name, check, seed, scale, strand) for strand in strands)
+    assert result is not None
+    return result
+
+
+def run_strand(
     claim_id: str,
     name: str,
     check: Any,
     seed: int,
-    scale: float = 1,
+    scale: float,
+    strand: int,
     interim: Callable[[CheckResult], None] = lambda result: None,
     running: Callable[[str], None] | None = None,
+    progress: Callable[[Progress], None] | None = None,
 ) -> CheckResult:
     """The result depends on nothing but the arguments."""
     started, result = time.perf_counter(), outline(check, name)
-    seeds = np.random.SeedSequence([seed, zlib.crc32(ascii((claim_id, name)).encode())])
+    seeds = np.random.SeedSequence([seed, zlib.crc32(ascii((claim_id, name)).encode()), strand])
     try:
-        result = carry_out(check, Run(result, seeds, scale, interim, running))
+        result = carry_out(check, Run(result, seeds, scale, interim, running, progress, strand))
     except Exception as error:
         path = result.location.rpartition(":")[0]
         result = replace(result, message=explain(error, path, result.location))

@@ -48,7 +48,7 @@ def verify(
     click.echo(f"seed {seed}, profile {profile}")
 
     from harness.report import write_reports
-    from harness.report.verify import terminal
+    from harness.report.verify import progress, terminal
     from harness.runner import cluster
     from harness.runner.discovery import discover
     from harness.runner.isolation import run_jobs
@@ -66,8 +66,8 @@ def verify(
         try:
             session.plan(discover(selectors, effort, jobs), *shard)
             options.check_writable(out)
-            with terminal.progress(len(session.pending)) as notify:
-                session.run(execute, notify)
+            with progress.showing(len(session.pending)) as display:
+                session.run(execute, display)
         except KeyboardInterrupt:
             if not session.claims:
                 raise

@@ -1,5 +1,6 @@
 """Numbers and arrays between two bounds, which an optimizer can move through."""
 
+import copy
 import math
 import sys
 from collections import deque
@@ -7,18 +8,24 @@ from collections.abc import Callable
 from fractions import Fraction
 from functools import cached_property, partial
 from numbers import Number
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import sympy
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as numpy_strategies
 
-from harness.domains.protocol import Domain
+from harness.domains import magnitudes
+from harness.domains.protocol import Domain, Empty
 from harness.domains.simple_numbers import simplest_number
+from harness.domains.sized import sized
+from harness.domains.structures import spaced
 from harness.mistakes import ClaimError
 
-SMALLEST_NORMAL = sys.float_info.min
+SMALLEST_NORMAL, LARGEST = sys.float_info.min, sys.float_info.max
+SMALL = 0.1  # beside an array's largest entry
+SPARSITIES = 4
+LARGEST_LANDMARK = 100
 
 
 class Box(Domain):
@@ -39,8 +46,8 @@ class Box(Domain):
         if not (self.low <= self.high and self.low < math.inf and self.high > -math.inf):
             raise ClaimError(f"{self!r} is empty: the lower bound comes first")
 
-    def __repr__(self) -> str:
-        return self.title or f"{self.kind}({self.lo}, {self.hi})" + ".map(…)" * len(self.steps)
+    def spelling(self) -> str:
+        return f"{self.kind}({self.lo}, {self.hi})"
 
     @cached_property
     def points(self) -> st.SearchStrategy[Any]:
@@ -55,10 +62,26 @@ class Box(Domain):
         return min(max(0.0, self.low), self.high)
 
     def clipped(self, coordinates: Any) -> Any:
-        return self.nearest(np.clip(np.ravel(coordinates).astype(float), self.low, self.high))
+        low, high = max(self.low, -LARGEST), min(self.high, LARGEST)
+        return self.nearest(np.fmin(np.fmax(_coordinates(coordinates), low), high))
+
+    def random(self, rng: np.random.Generator) -> Any:
+        return self.clipped(magnitudes.scattered(self.low, self.high, self.size, rng))
+
+    def varied(self, point: Any, rng: np.random.Generator) -> Any:
+        return self.clipped(magnitudes.edited(_coordinates(point), self.low, self.high, rng))
+
+    def niche(self, point: Any) -> tuple[int, ...]:
+        """By order of magnitude, and for an array also by how many entries are small."""
+        if not self.shape:
+            return 0, point < 0, magnitudes.decade(abs(as_float(point)))
+        sizes = abs(point - self.origin)
+        largest = float(sizes.max())
+        small = SPARSITIES * int(np.count_nonzero(sizes < SMALL * largest)) // self.size
+        return 0, magnitudes.decade(largest) // 2, small
 
     def neighbour(self, point: Any, rng: np.random.Generator, reach: float) -> Any:
-        x = np.ravel(point).astype(float)
+        x = _coordinates(point)
         scale = np.maximum(abs(x), min(self.high - self.low, 1))
         step = np.maximum(reach * scale * rng.uniform(0.5, 1, x.size), self.spacing)
         step *= rng.choice([-1, 1], x.size)
@@ -71,7 +94,7 @@ class Box(Domain):
         return point if simplest == float(point) else self.clipped(simplest)
 
     def rounded(self, point: Any, decimals: int) -> Any:
-        x = np.ravel(point).astype(float)
+        x = _coordinates(point)
         return self.clipped(np.where(abs(x) < 2**53, x.round(decimals), x))
 
     def given(self, point: Any) -> Any:
@@ -119,6 +142,21 @@ class Integers(Box):
 
     def every(self, most: int) -> list[int] | None:
         return sorted(range(self.lo, self.hi + 1), key=abs) if self.high - self.low < most else None
+
+    def landmarks(self) -> list[int]:
+        """As the size of another argument: the small values, and a few larger ones."""
+        lo = max(self.lo, min(0, self.hi))
+        return spaced(lo, min(self.hi, lo + LARGEST_LANDMARK), 4)
+
+    def up_to(self, level: int) -> Self:
+        part = copy.copy(self)
+        part.hi = min(self.hi, max(self.lo, level))
+        part.high, part.title = as_float(part.hi), ""
+        return part
+
+    def varied(self, point: int, rng: np.random.Generator) -> int:
+        moved = super().varied(point, rng)
+        return self.neighbour(point, rng, 1) if moved == point else moved
 
     def neighbour(self, point: int, rng: np.random.Generator, reach: float) -> int:
         step = int(rng.choice([-1, 1]))
@@ -180,10 +218,10 @@ class Arrays(Box):
         self.size = math.prod(self.shape)
         super().__init__(lo, hi)
         if min(self.shape, default=0) < 1:
-            raise ClaimError(f"{self!r} has no elements")
+            raise Empty(f"{self!r} has no elements")
 
-    def __repr__(self) -> str:
-        return self.title or f"arrays({self.shape}, {self.lo}, {self.hi})"
+    def spelling(self) -> str:
+        return f"arrays({self.shape}, {self.lo}, {self.hi})"
 
     @cached_property
     def points(self) -> st.SearchStrategy[np.ndarray]:
@@ -191,6 +229,13 @@ class Arrays(Box):
 
     def nearest(self, coordinates: np.ndarray) -> np.ndarray:
         return np.where(abs(coordinates) >= SMALLEST_NORMAL, coordinates, 0.0).reshape(self.shape)
+
+    def adapted(self, point: np.ndarray) -> np.ndarray:
+        """The leading block stays, and the rest is filled with the last entries."""
+        block = point[tuple(map(slice, self.shape))]
+        return np.pad(
+            block, [(0, n - k) for n, k in zip(self.shape, block.shape, strict=True)], "edge"
+        )
 
     def simplified(self, point: np.ndarray, accept: Callable[[Any], bool]) -> np.ndarray:
         """Whole blocks are tried at the origin, and then their halves, down to single elements."""
@@ -221,12 +266,16 @@ class Arrays(Box):
         return array.shape == self.shape and self.low <= array.min() <= array.max() <= self.high
 
 
+def _coordinates(point: Any) -> np.ndarray:
+    return np.ravel(point) if isinstance(point, np.ndarray) else np.array([as_float(point)])
+
+
 def as_float(number: Any) -> float:
     """The nearest float, also of an exact number beyond their range."""
     try:
         return float(number)
     except OverflowError:
-        return sys.float_info.max if number > 0 else -sys.float_info.max
+        return LARGEST if number > 0 else -LARGEST
 
 
 def exactly(number: Any) -> sympy.Expr:
@@ -275,6 +324,7 @@ def rationals(lo: Any, hi: Any, max_denominator: int = 100) -> Box:
     return Rationals(lo, hi, max_denominator)
 
 
-def arrays(shape: int | tuple[int, ...], lo: Any, hi: Any) -> Box:
+@sized(Arrays, "shape")
+def arrays(shape: Any, lo: Any, hi: Any) -> Domain:
     """Float arrays of this shape with every element in [lo, hi]."""
     return Arrays(shape, lo, hi)

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from harness.profiles import Effort
 from harness.results import CheckResult, ClaimResult, Verdict
-from harness.runner.host import Job
+from harness.runner.host import Job, Needs
 from harness.runner.isolation import run_jobs
 from harness.runner.sources import BUNDLED, Source, bundled_sources, python_files
 
@@ -27,8 +27,8 @@ class SelectionError(ValueError):
 class Found:
     source: Source
     outline: ClaimResult
-    # Seconds in the budget of each check that can run. The outline is the last word on the rest.
-    budgets: Mapping[str, float | None]
+    # Of each check that can run. The outline is the last word on the rest.
+    needs: Mapping[str, Needs]
     text_digest: int  # so that shards of different versions of a file never merge
 
 
@@ -103,8 +103,8 @@ def _unknown(selector: str, ids: list[str]) -> str:
 
 def describe_all(sources: Sequence[Source], effort: Effort, workers: int) -> list[Found]:
     """A file that does not import stands as one claim in error, named after the file."""
-    jobs = [Job(source, "describe", (), effort.seconds()) for source in sources]
-    with closing(run_jobs(jobs, workers)) as stream:
+    jobs = [Job(source, "describe", (effort,), effort.seconds()) for source in sources]
+    with closing(run_jobs(jobs, workers=workers)) as stream:
         replies = dict(stream)
     found = []
     for job in jobs:
@@ -114,9 +114,9 @@ def describe_all(sources: Sequence[Source], effort: Effort, workers: int) -> lis
             described = [(_broken(source.name, source, described), {})]
         path = source.path.relative_to(BUNDLED).as_posix() if source.bundled else source.name
         digest = zlib.crc32(source.path.read_bytes()) if os.access(source.path, os.R_OK) else 0
-        for outline, budgets in described:
+        for outline, needs in described:
             outline = replace(outline, path=path, bundled=source.bundled)
-            found.append(Found(source, outline, budgets, digest))
+            found.append(Found(source, outline, needs, digest))
     return found
 
 
@@ -144,5 +144,5 @@ def _flag_duplicates(claims: list[Found]) -> list[Found]:
             location=found.source.name,
         )
         outline = replace(kept.outline, checks=[*kept.outline.checks, clash])
-        first[id] = Found(kept.source, outline, kept.budgets, kept.text_digest)
+        first[id] = Found(kept.source, outline, kept.needs, kept.text_digest)
     return list(first.values())

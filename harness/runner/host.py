@@ -14,11 +14,20 @@ from typing import Any
 import psutil
 
 from harness.processes import ChildDied, Send, detach, kill_family, leaving_no_process, run_in_fork
+from harness.profiles import Progress
 from harness.runner.sources import Source
 
 LOADED = "loaded"
 SLATE_BYTES = 400
 MEMORY_SHARE = 0.5
+
+
+@dataclass(frozen=True)
+class Needs:
+    """Of one check: the time limit of each of its strands, and their number."""
+
+    seconds: float
+    strands: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +44,14 @@ class Reply:
     lost: str = ""  # why the job did not finish; the value is then its last interim one, if any
     output: str = ""  # the end of what the job printed
     final: bool = True
+
+
+@dataclass(frozen=True)
+class Watch:
+    """How whoever gave the jobs follows them."""
+
+    is_wanted: Callable[[Job], bool] = lambda job: True  # if not, the job is dropped unanswered
+    on_progress: Callable[[Job, Progress], None] = lambda job, progress: None
 
 
 def serve(parent: Connection, log: str, slate: str) -> None:
@@ -75,7 +92,7 @@ def _action(name: str) -> Any:
 
 def _answer(job: Job, parent: Connection, running: Callable[[str], None]) -> Reply:
     if job.action == "describe":  # it runs none of the file's code, so it needs no process
-        return Reply(_action(job.action)(job.source))
+        return Reply(_action(job.action)(job.source, *job.arguments))
 
     def work(interim: Send) -> Any:
         faulthandler.dump_traceback_later(0.9 * job.seconds)  # shows where a hang is

@@ -20,7 +20,8 @@ from typing import Any
 
 from harness.environment import SINGLE_THREADED
 from harness.processes import describe_death, kill_descendants, kill_family
-from harness.runner.host import LOADED, SLATE_BYTES, Job, Reply, serve
+from harness.profiles import Progress
+from harness.runner.host import LOADED, SLATE_BYTES, Job, Reply, Watch, serve
 from harness.runner.sources import Source, imported_names
 
 PRELOAD_VARIABLE = "HARNESS_PRELOAD"
@@ -29,20 +30,28 @@ TRUSTED = {"harness", "numpy", "scipy", "sympy", "hypothesis", "flint", "cvxpy",
 OUTPUT_KEPT = 1500
 # A socket's whole path may have about 104 bytes, and multiprocessing adds 32.
 LONGEST_SOCKET_FOLDER = 60
+_UNWATCHED = Watch()
 
 
-def run_jobs(jobs: Sequence[Job], workers: int) -> Generator[tuple[Job, Reply], None, None]:
+def run_jobs(
+    jobs: Sequence[Job], watch: Watch = _UNWATCHED, *, workers: int
+) -> Generator[tuple[Job, Reply], None, None]:
     """Replies as they arrive. Closing the iterator kills whatever still runs."""
     _configure_server(job.source for job in jobs)
     waiting: dict[Source, deque[Job]] = {}
     for job in jobs:
         waiting.setdefault(job.source, deque()).append(job)
 
-    def take(source: Source) -> Job:
-        job = waiting[source].popleft()
-        if not waiting[source]:
-            del waiting[source]
+    def take(source: Source) -> Job | None:
+        queue = waiting.get(source, deque())
+        job = next(filter(watch.is_wanted, (queue.popleft() for _ in range(len(queue)))), None)
+        if not queue:
+            waiting.pop(source, None)
         return job
+
+    def dismiss(host: _Host) -> None:
+        hosts.remove(host)
+        host.close()
 
     hosts: list[_Host] = []
     try:
@@ -50,19 +59,20 @@ def run_jobs(jobs: Sequence[Job], workers: int) -> Generator[tuple[Job, Reply], 
             while waiting and len(hosts) < workers:
                 busy = {host.job.source for host in hosts}
                 source = next((s for s in waiting if s not in busy), next(iter(waiting)))
-                hosts.append(_Host(take(source)))
-            patience = min(host.deadline for host in hosts) - time.monotonic()
+                hosts += map(_Host, filter(None, [take(source)]))
+            patience = min((host.deadline for host in hosts), default=0) - time.monotonic()
             wait([host.connection for host in hosts], min(max(patience, 0), 60))
             for host in list(hosts):
-                job, reply = host.job, host.poll()
+                job, reply = host.job, host.poll(watch)
                 if reply is None:
                     continue
-                if job.source in waiting and not reply.lost:
-                    host.assign(take(job.source))
-                else:
-                    hosts.remove(host)
-                    host.close()
                 yield job, reply
+                if not reply.lost and (following := take(job.source)):
+                    host.assign(following)
+                else:
+                    dismiss(host)
+            for host in [host for host in hosts if not watch.is_wanted(host.job)]:
+                dismiss(host)
     finally:
         for host in hosts:
             host.close()
@@ -120,7 +130,7 @@ class _Host:
         with suppress(OSError):  # a dead host shows up in `poll`
             self.connection.send(job)
 
-    def poll(self) -> Reply | None:
+    def poll(self, watch: Watch) -> Reply | None:
         if not self.connection.poll():
             if time.monotonic() < self.deadline:
                 return None
@@ -133,6 +143,9 @@ class _Host:
             return self._reply(lost=describe_death(self.process.exitcode))
         if message == LOADED:
             self.deadline = time.monotonic() + self.job.seconds
+            return None
+        if isinstance(message.value, Progress):
+            watch.on_progress(self.job, message.value)
             return None
         if not message.final:
             self.interim = message.value

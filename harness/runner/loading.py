@@ -9,14 +9,15 @@ from msgspec.structs import replace
 
 from harness.checks.calling import seed_global_generators
 from harness.checks.claim import Claim, collecting
-from harness.checks.verdicts import outline, replay_case, run_check
+from harness.checks.verdicts import count_strands, outline, replay_case, run_strand
 from harness.formulas.balls import PRECISIONS
 from harness.mistakes import explain
-from harness.profiles import Effort
+from harness.profiles import Effort, Progress
 from harness.results import CheckResult, ClaimResult, Verdict
+from harness.runner.host import Needs
 from harness.runner.sources import Source
 
-Interim = Callable[[CheckResult], None]
+Interim = Callable[[CheckResult | Progress], None]
 Running = Callable[[str], None]
 
 
@@ -76,22 +77,33 @@ def outline_claim(claim: Claim) -> ClaimResult:
     )
 
 
-def describe(source: Source) -> list[tuple[ClaimResult, dict[str, float | None]]] | str:
-    """Each claim's outline, with the seconds in the budget of each check."""
+def describe(source: Source, effort: Effort) -> list[tuple[ClaimResult, dict[str, Needs]]] | str:
+    """Each claim's outline, with what each check needs."""
     claims = load(source)
     if isinstance(claims, str):
         return claims
+
+    def needs(check: Any) -> Needs:
+        return Needs(effort.seconds(check.seconds), count_strands(check, effort.scale))
+
     return [
-        (outline_claim(claim), {name: check.seconds for name, check in claim.checks.items()})
+        (outline_claim(claim), {name: needs(check) for name, check in claim.checks.items()})
         for claim in claims
     ]
 
 
 def run(
-    source: Source, claim_id: str, name: str, effort: Effort, interim: Interim, running: Running
+    source: Source,
+    claim_id: str,
+    name: str,
+    effort: Effort,
+    strand: int,
+    interim: Interim,
+    running: Running,
 ) -> CheckResult:
     check = _checks(source)[claim_id, name]
-    return run_check(claim_id, name, check, effort.seed, effort.scale, interim, running)
+    seed, scale = effort.seed, effort.scale
+    return run_strand(claim_id, name, check, seed, scale, strand, interim, running, interim)
 
 
 def replay(

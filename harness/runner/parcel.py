@@ -1,15 +1,19 @@
 """Jobs together with the files that they need, and the program that runs them elsewhere."""
 
+import json
 import os
 import pickle
 import signal
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
+from typing import Any
 
-from harness.runner.host import Job
+from harness.profiles import Progress
+from harness.results import write_atomically
+from harness.runner.host import Job, Watch
 from harness.runner.isolation import TRUSTED, run_jobs, stop_server
 from harness.runner.sources import Source, imported_names
 
@@ -71,10 +75,22 @@ def _stop_with_worker() -> None:
     os.kill(os.getpid(), signal.SIGKILL)
 
 
+def taken_progress(root: Path) -> list[Any] | None:
+    """The place of the running job and the fields of its progress, if there is news."""
+    try:
+        return list(json.loads((root / "progress").replace(root / "taken").read_bytes()))
+    except FileNotFoundError:
+        return None
+
+
 def main(root: Path) -> None:
     jobs = _unpack(pickle.load(sys.stdin.buffer), root)
     threading.Thread(target=_stop_with_worker, daemon=True).start()
-    replies = dict(run_jobs(jobs, workers=1))
+
+    def leave(job: Job, progress: Progress) -> None:
+        write_atomically(root / "progress", json.dumps([jobs.index(job), *astuple(progress)]))
+
+    replies = dict(run_jobs(jobs, Watch(on_progress=leave), workers=1))
     stop_server()
     (root / "replies").write_bytes(pickle.dumps([replies[job] for job in jobs]))
 

@@ -34,14 +34,14 @@ def replay_run(
             results[position] = _error(check, f"not run: {source.name} {advice}")
         elif broken:
             results[position] = _error(check, broken.outline.checks[0].message)
-        elif found is None or check.name not in found.budgets:
+        elif found is None or check.name not in found.needs:
             results[position] = _error(check, f"{source.name} no longer has this check")
         elif stored is None:
             results[position] = _error(check, f"its arguments could not be stored: {claim.rerun}")
         else:
-            seconds = effort.seconds(found.budgets[check.name])
+            seconds = found.needs[check.name].seconds
             jobs[Job(source, "replay", (claim.id, check.name, stored), seconds)] = position
-    for job, reply in run_jobs(list(jobs), workers):
+    for job, reply in run_jobs(list(jobs), workers=workers):
         results[jobs[job]] = reply.value or _error(failed[jobs[job]][1], reply.lost)
     return [(claim.id, results[position]) for position, (claim, _) in enumerate(failed)]
 

@@ -5,17 +5,47 @@ import shlex
 import time
 from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
+from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from harness.checks.strands import joined
 from harness.environment import describe_environment, timestamp
-from harness.profiles import Effort
+from harness.profiles import Effort, Progress
+from harness.report.verify.progress import Display
 from harness.results import CheckResult, ClaimResult, Shard, Verdict, VerifyRun, worst
 from harness.runner.discovery import Found
-from harness.runner.host import Job, Reply
+from harness.runner.host import Job, Reply, Watch
 
 Key = tuple[str, str]  # claim id, check name
-Executor = Callable[[Sequence[Job]], Generator[tuple[Job, Reply], None, None]]
+Executor = Callable[[Sequence[Job], Watch], Generator[tuple[Job, Reply], None, None]]
+
+
+@dataclass
+class _Pending:
+    """A check that has no result yet, with one job for each of its strands."""
+
+    outline: CheckResult
+    jobs: list[Job]
+    parts: dict[Job, CheckResult] = field(default_factory=dict)
+    progress: dict[Job, Progress] = field(default_factory=dict)
+
+    def progress_in_all(self, latest: Progress) -> Progress:
+        if latest.mutant:
+            return latest
+        own = {job: progress for job, progress in self.progress.items() if not progress.mutant}
+        cases = {job: p.cases for job, p in own.items()} | {
+            j: p.cases for j, p in self.parts.items()
+        }
+        slacks = [p.least_slack for p in own.values() if p.least_slack is not None]
+        return Progress(
+            sum(cases.values()), latest.expected * len(self.jobs), min(slacks, default=None)
+        )
+
+    def as_it_stands(self, message: str) -> CheckResult:
+        """A counterexample from any strand is kept."""
+        failed = (part for part in self.parts.values() if part.verdict is Verdict.FAIL)
+        return next(failed, replace(self.outline, message=message))
 
 
 class Session:
@@ -24,7 +54,7 @@ class Session:
         self.started, self._clock = timestamp(), time.perf_counter()
         self.claims: Sequence[Found] = []
         self.results: dict[Key, CheckResult] = {}
-        self.pending: dict[Job, tuple[Key, CheckResult]] = {}
+        self.pending: dict[Key, _Pending] = {}
 
     def plan(self, claims: Sequence[Found], index: int, count: int) -> None:
         """Take on part `index` of `count` of these claims' checks."""
@@ -35,29 +65,43 @@ class Session:
         self.shard = Shard(plan=digest.hexdigest()[:16], index=index, count=count)
         mine = set(keys[index - 1 :: count])
         for key, (found, check) in everything.items():
-            if key in mine and check.name in found.budgets:
-                self.pending[self._job(found, key)] = key, check
+            if key in mine and check.name in found.needs:
+                self.pending[key] = _Pending(check, self._jobs(found, key))
             elif key in mine:
                 self.results[key] = check
         self.claims = claims
 
-    def _job(self, found: Found, key: Key) -> Job:
-        seconds = self.effort.seconds(found.budgets[key[1]])
-        return Job(found.source, "run", (*key, self.effort), seconds)
+    def _jobs(self, found: Found, key: Key) -> list[Job]:
+        needs = found.needs[key[1]]
+        arguments = ((*key, self.effort, strand) for strand in range(needs.strands))
+        return [Job(found.source, "run", each, needs.seconds) for each in arguments]
 
-    def run(self, execute: Executor, notify: Callable[[str, CheckResult], None]) -> None:
-        with closing(execute(list(self.pending))) as replies:
+    def run(self, execute: Executor, display: Display) -> None:
+        keys = {job: key for key, pending in self.pending.items() for job in pending.jobs}
+
+        def on_progress(job: Job, progress: Progress) -> None:
+            if pending := self.pending.get(keys[job]):
+                pending.progress[job] = progress
+                display.searching(keys[job], pending.progress_in_all(progress))
+
+        # Every first strand comes first, since a failure there makes the later ones needless.
+        jobs = sorted(keys, key=lambda job: self.pending[keys[job]].jobs.index(job))
+        watch = Watch(lambda job: keys[job] in self.pending, on_progress)
+        with closing(execute(jobs, watch)) as replies:
             for job, reply in replies:
-                key, outline = self.pending[job]
-                self.results[key] = _result(outline, reply)
-                del self.pending[job]
-                notify(key[0], self.results[key])
+                if (pending := self.pending.get(key := keys[job])) is None:
+                    continue
+                pending.parts[job] = _result(pending.outline, reply)
+                if result := joined(map(pending.parts.get, pending.jobs)):
+                    self.results[key] = result
+                    del self.pending[key]
+                    display.finished(key[0], result)
 
     def record(self, stopped_by: str = "") -> VerifyRun:
         """The run so far. A check that has not finished is an error, so no claim passes by luck."""
         unfinished = {
-            key: replace(outline, message=f"not run: {stopped_by}")
-            for key, outline in self.pending.values()
+            key: pending.as_it_stands(f"not run: {stopped_by}")
+            for key, pending in self.pending.items()
         }
         results = unfinished | self.results
         claims = [self._claim(found, results) for found in self.claims]
@@ -78,7 +122,7 @@ class Session:
         checks = [results[claim.id, c.name] for c in claim.checks if (claim.id, c.name) in results]
         path = f"./{source.name}" if source.name.startswith("-") else source.name
         selector = (
-            path if not found.budgets else claim.id if source.bundled else f"{path}::{claim.id}"
+            path if not found.needs else claim.id if source.bundled else f"{path}::{claim.id}"
         )
         options = ["--seed", str(self.effort.seed), "--profile", self.effort.profile]
         return replace(

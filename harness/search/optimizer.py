@@ -1,31 +1,42 @@
-"""Global minimization over the unit cube, within a fixed number of evaluations.
+"""Looks for a negative value of a function on boxes, within a fixed number of evaluations.
 
 The budget is a count, never a time, so that a verdict does not depend on the machine. No single
 method suits smooth ridges, kinks and many local minima alike, so several take turns.
+
+A value of 0 is an equality case. Such cases come in families that draw every descent in, so
+search never builds on one: it starts again from a point well beside it.
 """
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import chain, islice
+from itertools import chain, cycle
 
 import numpy as np
 from scipy import optimize
 
+from harness.search.adaptation import adapt
 from harness.search.cube import Cube
 
 Objective = Callable[[np.ndarray], float]
 
-SURVEY_SHARE = 0.15
-# The evaluations that one turn may take, for each coordinate.
-TURN = 60
+SURVEY_SHARE = 0.02
+MOST_STARTS = 12
+TIE = 1e-6  # a value below this, in units of their spread, is taken for an equality case
+NEAR_MISS = 0.1
+# These count rounds, of one evaluation for each coordinate.
+DESCENT, ADAPTATION, SWEEP, FLIPS = 60, 130, 60, 130
+# A run goes on if, at its pace over the last PATIENCE rounds, it leads within FORESIGHT times as many.
+PATIENCE, FORESIGHT = 4, 10
 SCAN_POINTS = 24
 DIPS_REFINED = 3
-POPULATION = 16
 # Starts closer than this would probably descend to the same minimum.
 NEIGHBOURHOOD = 0.02
-# Above this dimension, a dense quasi-Newton matrix costs more than it saves.
+# Above this dimension, a dense matrix costs more than it saves.
 MOST_DENSE = 100
+GRADED = 0.3  # the share of runs that measure each coordinate by its own size
+# In units of the cube around a point: the largest kick, and the first step of an adaptation.
+KICK, STEP = 0.3, 0.1
 
 
 def minimize(
@@ -33,42 +44,43 @@ def minimize(
     cube: Cube,
     starts: Sequence[np.ndarray],
     budget: int,
+    reserve: int,
     rng: np.random.Generator,
-) -> np.ndarray:
-    """The best point found. The objective is infinite where it is not defined."""
-    land, samples = _Landscape(objective, cube.dimension, budget), survey(cube, rng)
-    with land.allowing(len(starts) + SURVEY_SHARE * budget):
-        for u in chain(starts, samples):
-            land(u)
+) -> None:
+    """The objective is infinite where it is not defined, and ends the search by raising.
+
+    The `reserve` is spent too while the least value is a near miss: small, but no equality case.
+    """
+    land = _Landscape(objective, cube, budget, reserve, rng)
+    with land.allowing(MOST_STARTS + SURVEY_SHARE * budget):
+        for x in chain(_distinct(starts), (land.even() for _ in range(budget))):
+            land(x)
     land.calibrate()
-    fresh = chain(land.distinct_best(), samples)
+    known = cycle(_distinct([x for _, x in sorted(land.seen, key=lambda pair: pair[0])]))
     while land.left:
-        for explore in (_sweep, _tumble, _evolve):
-            # Step off any face or axis of symmetry, where the gradient vanishes.
-            _descend(land, cube, 0.99 * next(fresh) + 0.01 * rng.random(cube.dimension))
+        for explore in (_sweep, _adapt):
+            _descend(land, next(known), kicked=True)
+            _descend(land, land.even())
+            _flip(land)
             before = land.best
-            with land.allowing(TURN * (cube.dimension + 1)):
-                explore(land, cube, rng)
+            explore(land)
             if land.best is not before:
-                _descend(land, cube, land.best)
-            _descend(land, cube, next(fresh))
-            _descend(land, cube, _hop(land.best, rng))
-    return land.best
+                _descend(land, land.best)
+            _descend(land, next(known), kicked=True)
+            _descend(land, cube.random(rng), kicked=True)
+            _descend(land, _hop(land))
 
 
-def survey(cube: Cube, rng: np.random.Generator) -> Iterator[np.ndarray]:
-    """Uniform points, mixed with the places where extremes tend to hide."""
-    n, origin = cube.dimension, cube.to_cube(cube.origin)
-    while True:
-        yield rng.random(n)
-        corner = rng.integers(2, size=n).astype(float)
-        anchor = origin if rng.random() < 0.5 else corner
-        yield anchor + (rng.random(n) - anchor) * 10 ** (-12 * rng.random() ** 2)
-        yield rng.random(n)
-        if n > 1:
-            yield corner if rng.random() < 0.5 else np.full(n, rng.random())
-            sparse = np.where(rng.random(n) < 0.5, corner, rng.random(n))
-            yield np.where(rng.random(n) < rng.random(), sparse, origin)
+def _distinct(points: Sequence[np.ndarray]) -> list[np.ndarray]:
+    """The first few. Those with new proportions come first, as scale often does not matter."""
+    shapes: list[np.ndarray] = []
+    new, others = [], []
+    for x in points[: 8 * MOST_STARTS]:
+        shape = x / (abs(x).max() or 1)
+        is_new = all(abs(shape - other).max() > 5 * NEIGHBOURHOOD for other in shapes)
+        shapes += [shape] * is_new
+        (new if is_new else others).append(x)
+    return [*new, *others][:MOST_STARTS]
 
 
 class _Spent(Exception):
@@ -78,27 +90,41 @@ class _Spent(Exception):
 class _Landscape:
     """The objective, with a record of the values seen and a limit on their number."""
 
-    best: np.ndarray
+    best: np.ndarray  # since the last equality case
 
-    def __init__(self, objective: Objective, dimension: int, budget: int) -> None:
-        self.bounds = [(0, 1)] * dimension
-        self.objective, self.left, self.allowed = objective, budget, 0
+    def __init__(
+        self, objective: Objective, cube: Cube, budget: int, reserve: int, rng: np.random.Generator
+    ) -> None:
+        self.objective, self.cube, self.rng = objective, cube, rng
+        self.budget, self.reserve, self.allowed = budget, reserve, 0
         self.seen: list[tuple[float, np.ndarray]] = []
-        self.least, self.largest, self.unit = math.inf, 0.0, 1.0
+        self.least = self.height = math.inf  # of all points, and of the best
+        self.largest, self.unit = 0.0, 1.0
 
-    def __call__(self, u: np.ndarray) -> float:
-        if self.allowed <= 0 or math.isnan(u.sum()):
+    def __call__(self, x: np.ndarray) -> float:
+        if self.allowed <= 0:
             raise _Spent
-        self.allowed, self.left = self.allowed - 1, self.left - 1
-        u = u.clip(0, 1)
-        value = self.objective(u)
-        if value < self.least or not self.seen:
-            self.least, self.best = value, u
-        self.seen.append((value, u))
+        self.allowed -= 1
+        value = math.inf if math.isnan(x[0]) else self.objective(x)
+        self.least = min(self.least, value)
+        if value < self.height or not self.seen:
+            self.height, self.best = value, x
+        self.seen.append((value, x))
         if not math.isfinite(value):
             return 2 * self.largest / self.unit + 1  # scipy's methods need a finite wall
         self.largest = max(self.largest, abs(value))
         return value / self.unit
+
+    @property
+    def left(self) -> int:
+        is_near_miss = TIE * self.unit < self.least < NEAR_MISS
+        return max(0, self.budget + self.reserve * is_near_miss - len(self.seen))
+
+    def even(self) -> np.ndarray:
+        return self.cube.from_cube(self.rng.random(self.cube.dimension))
+
+    def near(self, x: np.ndarray) -> Cube:
+        return self.cube.around(x, graded=self.rng.random() < GRADED)
 
     @contextmanager
     def allowing(self, evaluations: float) -> Iterator[None]:
@@ -106,56 +132,99 @@ class _Landscape:
         self.allowed = min(self.left, math.ceil(evaluations))
         with suppress(_Spent):
             yield
+        if self.height < TIE * self.unit:
+            self.height = math.inf
+
+    def rounds(self, count: int) -> int:
+        return count * (self.cube.dimension + 1)
 
     def calibrate(self) -> None:
         """Scale the values to vary by about 1, as first steps and tolerances assume."""
         if finite := [value for value, _ in self.seen if math.isfinite(value)]:
             self.unit = float(np.median(finite) - self.least) or 1.0
 
-    def distinct_best(self) -> Iterable[np.ndarray]:
-        """The best quarter of the points, in order, without those next to a better one."""
-        taken: list[np.ndarray] = []
-        for _, u in sorted(self.seen, key=lambda pair: pair[0])[: len(self.seen) // 4 + 1]:
-            if all(abs(u - other).max() > NEIGHBOURHOOD for other in taken):
-                taken.append(u)
-                yield u
+    def while_promising(self, cube: Cube, patience: int) -> Objective:
+        """The objective in the cube, for one run, which it ends at a tie or when it lags."""
+        stretch, lows = self.rounds(patience) + patience, [math.inf]
+
+        def watched(u: np.ndarray) -> float:
+            value = self(cube.from_cube(u.clip(0, 1)))
+            lows.append(low := min(value, lows[-1]))
+            if len(lows) > stretch + 1:
+                earlier = lows[-1 - stretch]
+                if earlier < TIE or low - FORESIGHT * (earlier - low) > self.least / self.unit:
+                    raise _Spent
+            return value
+
+        return watched
 
 
-def _descend(land: _Landscape, cube: Cube, start: np.ndarray) -> None:
-    """Quasi-Newton descent, which also makes good progress along a kink."""
+def _descend(land: _Landscape, x: np.ndarray, *, kicked: bool = False) -> None:
+    """Quasi-Newton descent. A kick takes the start off a tie, a face or an axis of symmetry."""
+    cube, rng = land.near(x), land.rng
+    if kicked:
+        x = x + KICK * rng.random() ** 2 * cube.units * rng.uniform(-1, 1, x.size)
     method = "SLSQP" if cube.dimension <= MOST_DENSE else "L-BFGS-B"
-    options = {"eps": cube.resolution}
-    with land.allowing(TURN * (cube.dimension + 1)):
-        optimize.minimize(land, start, method=method, bounds=land.bounds, tol=1e-7, options=options)
-
-
-def _hop(u: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A point nearby, with a few coordinates drawn anew."""
-    redrawn = rng.random(u.size) < max(1 / u.size, rng.random() / 2)
-    return np.where(redrawn, rng.random(u.size), rng.normal(u, NEIGHBOURHOOD).clip(0, 1))
-
-
-def _tumble(land: _Landscape, cube: Cube, rng: np.random.Generator) -> None:
-    """A simplex needs no gradient, so steps and plateaus do not stop it."""
-    if cube.dimension <= MOST_DENSE:
-        options = {"adaptive": cube.dimension > 2}
+    with land.allowing(land.rounds(DESCENT)):
         optimize.minimize(
-            land, land.best, method="Nelder-Mead", bounds=land.bounds, tol=1e-9, options=options
+            land.while_promising(cube, PATIENCE),
+            cube.to_cube(cube.mirrored(x)),
+            method=method,
+            bounds=[(0, 1)] * cube.dimension,
+            tol=1e-7,
+            options={"eps": cube.resolution},
         )
 
 
-def _sweep(land: _Landscape, cube: Cube, rng: np.random.Generator) -> None:
+def _hop(land: _Landscape) -> np.ndarray:
+    """The best point, with a few coordinates drawn anew."""
+    size, rng = land.best.size, land.rng
+    return np.where(rng.random(size) < max(1 / size, rng.random() / 2), land.even(), land.best)
+
+
+def _adapt(land: _Landscape) -> None:
+    if land.cube.dimension <= MOST_DENSE:
+        cube = land.near(land.best)
+        with land.allowing(land.rounds(ADAPTATION)):
+            objective = land.while_promising(cube, 8 * PATIENCE)
+            adapt(objective, cube.to_cube(land.best), STEP * cube.unit_share, land.rng)
+
+
+def _flip(land: _Landscape) -> None:
+    """If the best point is nearly a corner, walk from corner to corner, from many starts."""
+    low, high, rng = land.cube.low, land.cube.high, land.rng
+    place = land.cube.to_cube(land.best)
+    [axes] = np.nonzero(np.minimum(place, 1 - place) < 1e-3)
+    if len(axes) < max(4, 0.7 * place.size):
+        return
+    with land.allowing(land.rounds(FLIPS)):
+        while True:
+            x = land.best.copy()
+            x[axes] = np.where(rng.random(len(axes)) < 0.5, low[axes], high[axes])
+            value, idle = land(x), 0
+            for axis in cycle(rng.permutation(axes)):
+                y = x.copy()
+                y[axis] = low[axis] + high[axis] - x[axis]
+                x, value, idle = (y, new, 1) if (new := land(y)) < value else (x, value, idle + 1)
+                if idle >= len(axes):
+                    break
+
+
+def _sweep(land: _Landscape) -> None:
     """Scan each axis from end to end, which jumps between the minima of a sum of terms."""
+    cube, rng = land.cube, land.rng
     origin = cube.to_cube(cube.origin)
-    for axis in rng.permutation(cube.dimension):
-        _scan(land, axis, [origin[axis], *rng.choice(land.best, 2)], rng.random())
+    with land.allowing(land.rounds(SWEEP)):
+        for axis in rng.permutation(cube.dimension):
+            _scan(land, axis, [origin[axis], *rng.choice(cube.to_cube(land.best), 2)], rng.random())
 
 
 def _scan(land: _Landscape, axis: int, special: list[float], offset: float) -> None:
     base = land.best
+    is_moved = np.arange(base.size) == axis
 
     def along(t: float) -> float:
-        return land(np.where(np.arange(base.size) == axis, t, base))
+        return land(np.where(is_moved, land.cube.from_cube(np.full(base.size, t)), base))
 
     grid = np.unique([0, 1, *special, *((np.arange(SCAN_POINTS) + offset) / SCAN_POINTS)])
     values = np.array([along(t) for t in grid])
@@ -164,12 +233,3 @@ def _scan(land: _Landscape, axis: int, special: list[float], offset: float) -> N
         for dip in sorted(dips, key=values.__getitem__)[:DIPS_REFINED]:
             around = grid[dip - 1], grid[dip + 1]
             optimize.minimize_scalar(along, bounds=around, options={"maxiter": 6})
-
-
-def _evolve(land: _Landscape, cube: Cube, rng: np.random.Generator) -> None:
-    """Cross the best points found so far with each other and with new ones."""
-    elders = list(islice(land.distinct_best(), POPULATION // 2))
-    population = np.vstack([*elders, rng.random((POPULATION - len(elders), cube.dimension))])
-    optimize.differential_evolution(
-        land, land.bounds, init=population, rng=rng, polish=False, tol=1e-9
-    )

@@ -8,8 +8,7 @@ from typing import Any
 import numpy as np
 
 from harness.domains.protocol import Domain
-
-Points = Mapping[str, Any]
+from harness.search.space import Points, Space
 
 MOST_DECIMALS = 15
 # Over all evaluations, so that a huge array gets few.
@@ -20,37 +19,37 @@ class _Spent(Exception):
     pass
 
 
-def shrink(
-    domains: Mapping[str, Domain], points: Points, accept: Callable[[Points], bool], budget: int
-) -> None:
+def shrink(space: Space, points: Points, accept: Callable[[Points], bool], budget: int) -> None:
     """Offers ever simpler points to `accept`, and goes on from each that it agrees to."""
-    budget = min(budget, MOST_NUMBERS // sum(domain.size for domain in domains.values()))
+    budget = min(budget, MOST_NUMBERS // sum(domain.size for domain in space.at(points).values()))
 
-    def offer(candidate: Points) -> bool:
+    def offer(change: Points) -> bool:
         nonlocal points, budget
-        if all(_is_same(candidate[name], points[name]) for name in points):
+        if all(_is_same(change[name], points[name]) for name in change):
             return True
         if (budget := budget - 1) < 0:
             raise _Spent
-        if is_accepted := accept(candidate):
+        if (candidate := space.fitted({**points, **change})) and accept(candidate):
             points = candidate
-        return is_accepted
+            return True
+        return False
 
     def move(name: str, point: Any) -> bool:
-        return offer({**points, name: point})
+        return offer({name: point})
 
     with suppress(_Spent):
-        any(map(offer, roundings(domains, points)))
-        for name, domain in [*domains.items()] * 2:
-            domain.simplified(points[name], partial(move, name))
+        any(map(offer, roundings(space.at(points), points)))
+        for name in [*space.domains] * 2 + space.sizes:
+            if name in space.domains:
+                space.at(points)[name].simplified(points[name], partial(move, name))
 
 
 def roundings(domains: Mapping[str, Domain], points: Points) -> Iterator[Points]:
     """To no decimals, then one, and so on. Rounding all at once keeps a tie such as x = y."""
     last = None
     for decimals in range(MOST_DECIMALS):
-        rounded = {name: domains[name].rounded(points[name], decimals) for name in points}
-        if last is None or not all(_is_same(rounded[name], last[name]) for name in points):
+        rounded = {n: domain.rounded(points[n], decimals) for n, domain in domains.items()}
+        if last is None or not all(_is_same(rounded[name], last[name]) for name in rounded):
             yield rounded
         last = rounded
 

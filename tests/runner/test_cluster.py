@@ -1,6 +1,7 @@
 """A real Dask scheduler with two workers, all on loopback."""
 
 import json
+import re
 import socket
 import subprocess
 import sys
@@ -102,3 +103,35 @@ def test_a_scheduler_that_does_not_answer_is_a_clear_error(monkeypatch):
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
         with pytest.raises(ClusterError, match="cannot reach the scheduler"), connect(address):
             pass
+
+
+LONG_SEARCH = """
+    from harness.strategies import graphs
+    @claim.for_all(g=graphs(9, 20))
+    @claim.budget(cases=1000)
+    def long(g, calls=[]):
+        calls.append(g)
+        if len(calls) == 1:
+            open(f"{folder}/host-{{os.getppid()}}", "w").close()
+        time.sleep({pause} * (len(calls) < 18))
+        return at_most(g.size() * (len(calls) > 60), 3)
+    """
+
+
+@pytest.mark.parametrize("on_cluster", [False, True])
+def test_workers_share_one_search_and_show_its_progress(project, request, on_cluster):
+    def verify(out, pause, *options):
+        project.claim("long.py", LONG_SEARCH.format(folder=project.folder, pause=pause))
+        _, output = project.run("verify", "long.py", "--out", out, *options)
+        [check] = project.results(out)["long"]["checks"]
+        return check, output
+
+    alone, _ = verify("alone", 0, "--jobs", 1)
+    assert alone["verdict"] == "fail" and len([*project.folder.glob("host-*")]) == 1
+    workers = (
+        ("--scheduler", request.getfixturevalue("cluster")[0]) if on_cluster else ("--jobs", 2)
+    )
+    shared, output = verify("shared", 0.5, *workers)
+    assert len([*project.folder.glob("host-*")]) >= 3
+    assert shared["counterexample"] == alone["counterexample"] and shared["cases"] == alone["cases"]
+    assert re.search(r"… long: long: \d+ .*cases, least slack 1", output)

@@ -19,7 +19,7 @@ from typing import Any
 
 import harness
 from harness.checks.check import Check
-from harness.checks.verdicts import run_check
+from harness.checks.verdicts import run_strand
 from harness.processes import ChildDied, Send, run_in_fork
 from harness.profiles import SCALES
 from harness.results import CheckResult, Verdict
@@ -134,7 +134,7 @@ def _run(
     check = _checks(source)[name]
     check = replace(check, mutants=() if isinstance(check, Check) else {})
     id = source.path.stem.replace("_", "-")
-    return run_check(id, name, check, 0, SCALES["quick"], interim)
+    return run_strand(id, name, check, 0, SCALES["quick"], 0, interim)
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import Decimal
 from fractions import Fraction
+from functools import partial
 from numbers import Complex
 from typing import Any
 
@@ -16,6 +17,7 @@ from harness.checks.judging.balls import judge_balls
 from harness.checks.judging.discrete import DISCRETE, is_discrete, judge_discrete
 from harness.checks.judging.floats import judge_floats
 from harness.checks.judging.judgement import Judgement
+from harness.checks.judging.matrices import judge_loewner
 from harness.checks.judging.rationals import judge_rationals
 from harness.checks.judging.rounded import FLOATS, Rounded, judge_widely, narrowed
 from harness.checks.judging.samples import judge_samples
@@ -33,6 +35,14 @@ Decide = Callable[[Relation, Any, Any], Judgement]
 
 
 def judge(relation: Relation, decide: Decide) -> Judgement:
+    left, right = relation.left, relation.right
+    if relation.symbol in "⪯⪰":
+        return judge_loewner(
+            relation, _entries(left), _entries(right), partial(judge, decide=decide)
+        )
+    if isinstance(left, float) and isinstance(right, float):
+        return judge_floats(relation, left, right)
+
     def compare(left: Any, right: Any) -> Judgement:
         a, b = _plain(left), _plain(right)
 
@@ -65,9 +75,6 @@ def judge(relation: Relation, decide: Decide) -> Judgement:
             return decide(relation, a, b)
         return judge_rationals(relation, a, b)
 
-    left, right = relation.left, relation.right
-    if type(left) is float and type(right) is float:
-        return judge_floats(relation, left, right)
     return compare(left, right)
 
 
@@ -99,6 +106,14 @@ def _plain(value: Any) -> Any:
         return _plain(np.asarray(value))
     hint = ": compare its values at some points" if callable(value) else ""
     raise ClaimError(f"cannot compare {value!r}, of type {type(value).__name__}{hint}")
+
+
+def _entries(value: Any) -> Any:
+    """As `_plain`, down to the entries of a matrix."""
+    value = _plain(value)
+    if isinstance(value, list | tuple):
+        return list(map(_entries, value))
+    return complex(value) if isinstance(value, Rounded) else value
 
 
 def _plain_expression(value: sympy.Expr) -> Any:

@@ -9,6 +9,9 @@ from typing import Any
 from harness.checks.relations import Relation
 from harness.results import Evidence, Scope
 
+ORDINARY = 1e3  # sides are, within this factor of 1
+NEAR_TIE = 1e-4  # in slack
+
 
 class Status(IntEnum):
     HOLDS = 0
@@ -44,6 +47,15 @@ class Judgement:
         if self.margin is None or (self.size == 0 and self.status is Status.HOLDS):
             return self.status, -math.inf
         return self.status, -self.margin
+
+    @property
+    def interest(self) -> tuple[Status, float]:
+        """As severity, but sides of ordinary size win a near tie: 4e-22 ≤ 4e-22 shows little."""
+        status, tightness = self.severity
+        if status is Status.HOLDS and self.size and not 1 / ORDINARY < self.size < ORDINARY:
+            excess = abs(math.log(self.size)) - math.log(ORDINARY)
+            tightness -= NEAR_TIE * math.log1p(excess)
+        return status, tightness
 
 
 def gap_of(relation: Relation, left: Any, right: Any) -> Any:

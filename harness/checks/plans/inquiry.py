@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -10,11 +10,13 @@ from harness.checks.calling import Case
 from harness.checks.check import Check
 from harness.checks.evaluation import Attempt, Finding
 from harness.checks.judging import Status
+from harness.checks.meter import Meter
 from harness.checks.plans.holes import with_holes_examined
 from harness.checks.plans.tally import Tally
 from harness.checks.rounding.settling import audited, settled
 
 DEFAULT_CASES = 100
+SHRINKS_PER_CASE = 10
 
 Try = Callable[[Case], list[Finding]]
 # Given the tally so far, a stage returns its own.
@@ -33,6 +35,18 @@ class Inquiry:
     is_mutant: bool = False
     announce: Callable[[Case], None] = lambda case: None  # told of each case before it runs
     secure: Callable[[Finding], None] = lambda found: None  # told of a violation before shrinking
+    meter: Meter = field(default_factory=Meter)
+    strand: int = 0  # which part of a long search this is
+    strands: int = 1
+
+    @property
+    def own_cases(self) -> int:
+        return self.cases // self.strands
+
+    @property
+    def shrinks(self) -> int:
+        """Nobody studies a mutant's counterexample for long."""
+        return self.cases // SHRINKS_PER_CASE if self.is_mutant else self.cases * SHRINKS_PER_CASE
 
     def new_seed(self) -> int:
         return int(self.rng.random() * 2**53)
@@ -70,6 +84,7 @@ class Inquiry:
         def attempt(case: Case) -> list[Finding]:
             outcome = self.attempt(case)
             tally.record(stage, outcome)
+            self.meter.count(outcome)
             if self.is_over(tally):
                 raise _Over
             return outcome.findings

@@ -59,6 +59,7 @@ class Listed(Plan):
 
     def _each(self, inquiry: Inquiry, _: Tally) -> Tally:
         cases = [Case(values, inquiry.new_seed()) for values in self.grid]
+        inquiry.meter.expect(len(cases))
         return weighed(inquiry.score_each("listed", cases), len(cases))
 
     def described_ranges(self) -> str:

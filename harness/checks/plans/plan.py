@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import cached_property
@@ -12,16 +11,18 @@ from typing import Any, ClassVar, Literal, Self, TypeVar
 import numpy as np
 from hypothesis.errors import UnsatisfiedAssumption
 
-from harness.checks.calling import Case, Draws
+from harness.checks.calling import Case, Draws, Rebuilt
 from harness.checks.check import Check
 from harness.checks.evaluation import Attempt, Finding, evaluate
 from harness.checks.plans.inquiry import Inquiry, Stage
 from harness.checks.plans.tally import Tally
 from harness.checks.values import show
 from harness.domains.boxes import Box, arrays, integers, reals
-from harness.domains.protocol import Domain
+from harness.domains.protocol import Domain, Empty
+from harness.domains.sized import resolved
 from harness.mistakes import ClaimError
 from harness.results import Scope
+from harness.search.space import Points, Space
 
 Kind = Literal["for_all", "for_each", "check"]
 T = TypeVar("T")
@@ -29,6 +30,7 @@ T = TypeVar("T")
 _STAGES = {
     "examples": "given",
     "enumerated": "in turn",
+    "population": "by a population search",
     "optimizer": "by the optimizer",
     "concrete": "with numbers",
 }
@@ -39,9 +41,22 @@ class Plan:
     axes: Mapping[str, Any] = field(default_factory=dict)  # what each argument ranges over
     kind: ClassVar[Kind] = "check"
 
+    @property
+    def can_be_shared(self) -> bool:
+        """Whether a long run falls into strands that need nothing from each other."""
+        return False
+
     @cached_property
     def domains(self) -> dict[str, Domain]:
         return {name: axis for name, axis in self.axes.items() if isinstance(axis, Domain)}
+
+    @cached_property
+    def space(self) -> Space:
+        return Space(self.domains)
+
+    def domains_at(self, values: Mapping[str, Any]) -> Mapping[str, Domain]:
+        """With the sizes that one case gives them."""
+        return resolved(self.domains, values) if self.space.sizes else self.domains
 
     @property
     def ranges(self) -> Mapping[str, Box]:
@@ -71,33 +86,51 @@ class Plan:
         """The arguments that are known to lie outside their domains."""
         return [
             f"{name}={case[name]!r} is outside {domain!r}"
-            for name, domain in self.domains.items()
+            for name, domain in self.domains_at(case).items()
             if name in case and not domain.admits(case[name])
         ]
 
     def given(self, values: Mapping[str, Any], seed: int) -> Case:
         """The case for an example, with the same types as search would give."""
-        plain = {name: domain for name, domain in self.domains.items() if not domain.steps}
+        plain = {name: d for name, d in self.domains_at(values).items() if not d.steps}
         points = {name: domain.given(values[name]) for name, domain in plain.items()}
-        return Case({**values, **points}, seed, points if len(plain) == len(self.domains) else {})
+        built = {name: domain.value(points[name]) for name, domain in plain.items()}
+        return Case({**values, **built}, seed, points if len(plain) == len(self.domains) else {})
+
+    def points_of(self, case: Case) -> Points:
+        """The case as search sees it: with the values that belong to no domain beside its points."""
+        return {**case.glimpse(), **case.points}
+
+    def case_at(self, points: Points, seed: int) -> Case | None:
+        """None if a `map` rejects the points."""
+        try:
+            domains = self.space.at(points)
+            makers = {name: domain.value for name, domain in domains.items() if domain.is_rebuilt}
+            built = {n: domain.build(points[n]) for n, domain in domains.items() if n not in makers}
+        except (UnsatisfiedAssumption, Empty):
+            return None
+        values = {name: built.get(name, points[name]) for name in self.axes}
+        own = {name: points[name] for name in domains}
+        return Case(Rebuilt(values, makers) if makers else values, seed, own)
 
     def moved(self, case: Case, points: Mapping[str, Any]) -> Case | None:
         """The case at other points of the domains, unless a `map` rejects them."""
-        with suppress(UnsatisfiedAssumption):
-            built = {name: self.domains[name].build(point) for name, point in points.items()}
-            return Case({**case.values, **built}, case.seed, points)
-        return None
+        fitted = self.space.fitted({**case.values, **points})
+        return self.case_at(fitted, case.seed) if fitted else None
 
     def neighbour(self, case: Case, rng: np.random.Generator, reach: float) -> Case | None:
         """None if the case has no numbers to move."""
         if any(isinstance(value, Draws) for value in case.values.values()):
             return None
-        points = {n: self.domains[n].neighbour(p, rng, reach) for n, p in case.points.items()}
+        domains = self.domains_at(case.values)
+        points = {n: domains[n].neighbour(p, rng, reach) for n, p in case.points.items()}
         others = {n: v for n, v in case.values.items() if n not in points}
-        nudged = {n: _nudged(value, self.domains.get(n), rng, reach) for n, value in others.items()}
-        if not points and all(nudged[name] is others[name] for name in others):
-            return None
-        return self.moved(replace(case, values={**case.values, **nudged}), points)
+        nudged = {n: _nudged(value, domains.get(n), rng, reach) for n, value in others.items()}
+        moved = replace(case, values={**case.values, **nudged})
+        if points:
+            return self.moved(moved, points)
+        is_same = all(nudged[name] is others[name] for name in others)
+        return None if is_same or any(name in nudged for name in self.space.sizes) else moved
 
     def evaluate(self, check: Check, case: Case) -> Attempt:
         return evaluate(check, case)
@@ -122,7 +155,7 @@ class Plan:
         counts = [f"{n} {_STAGES.get(stage, stage)}" for stage, n in tally.counts.items() if n]
         counts += [f"and {tally.rejected} skipped by preconditions"] if tally.rejected else []
         ranges = self.described_ranges()
-        return ", ".join(counts or ["no cases"]) + f": {ranges}" * bool(ranges)
+        return ", ".join(counts or ["no cases"]) + f": {ranges}" * bool(ranges) + tally.extent
 
     def described_ranges(self) -> str:
         return ", ".join(f"{name} in {show(repr(axis))}" for name, axis in self.axes.items())
@@ -134,7 +167,7 @@ def _nudged(value: Any, domain: Domain | None, rng: np.random.Generator, reach: 
         return value
     if isinstance(value, np.ndarray) and value.dtype.kind != "f":
         return value
-    if domain is None or domain.steps:
+    if not isinstance(domain, Box) or domain.steps:
         shape = value.shape if isinstance(value, np.ndarray) and value.size else ()
         box = arrays(shape, -np.inf, np.inf) if shape else reals()
         domain = integers() if isinstance(value, int) else box

@@ -24,7 +24,8 @@ BLIND_STEPS = 20_000
 
 def examples(inquiry: Inquiry, _: Tally) -> Tally:
     check = inquiry.check
-    cases = (check.plan.given(example, inquiry.new_seed()) for example in check.examples)
+    given = () if inquiry.strand else check.examples
+    cases = (check.plan.given(example, inquiry.new_seed()) for example in given)
     return inquiry.score_each("examples", cases)
 
 
@@ -60,5 +61,6 @@ def _suspects(inquiry: Inquiry, so_far: Tally) -> Iterator[tuple[Case, int]]:
     floats.sort(key=lambda finding: finding.judgement.severity, reverse=True)
     for case in {id(f.case): f.case for f in floats[:AUDITED_RELATIONS]}.values():
         yield case, steps
-        simple = islice(roundings(plan.domains, case.points), AUDITED_ROUNDINGS * bool(case.points))
+        simple = roundings(plan.domains_at(case.values), case.points)
+        simple = islice(simple, AUDITED_ROUNDINGS * bool(case.points))
         yield from ((near, steps) for points in simple if (near := plan.moved(case, points)))

@@ -13,6 +13,7 @@ from harness.checks.judging import Status
 from harness.results import Evidence, Scope
 
 MOST_BLIND_CASES = 50
+TIE = 1e-9  # in slack
 
 
 @dataclass
@@ -22,6 +23,8 @@ class Tally:
     evidence: set[Evidence] = field(default_factory=set)
     scopes: set[Scope | None] = field(default_factory=set)  # of relations between symbols
     tightest: dict[object, Finding] = field(default_factory=dict)  # for each relation
+    closest: dict[object, Finding] = field(default_factory=dict)  # the same, without the ties
+    ties: Counter[object] = field(default_factory=Counter)  # equality cases, for each relation
     blind: list[Case] = field(default_factory=list)  # where floats may hide something
     holes: list[Attempt] = field(default_factory=list)  # where a side is undefined
     leads: list[Mapping[str, Any]] = field(default_factory=list)  # numbers to try for the symbols
@@ -29,6 +32,8 @@ class Tally:
     doubt: Finding | None = None
     error: Attempt | None = None
     weakness: str = ""
+    extent: str = ""  # in words, how much of a domain was enumerated
+    is_exhaustive: bool = False
 
     @property
     def cases(self) -> int:
@@ -46,7 +51,11 @@ class Tally:
             self.evidence.add(judgement.evidence)
             self.scopes.add(judgement.scope)
             self.leads += judgement.leads
-            self._keep_if_tighter(finding)
+            _keep_if_tighter(self.tightest, finding)
+            if judgement.slack is not None and abs(judgement.slack) <= TIE:
+                self.ties[finding.key] += 1
+            else:
+                _keep_if_tighter(self.closest, finding)
             if judgement.status is Status.VIOLATED:
                 self.violation = self.violation or finding
             elif judgement.status is not Status.HOLDS:
@@ -55,11 +64,6 @@ class Tally:
         if is_blind and len(self.blind) < MOST_BLIND_CASES:
             self.blind.append(attempt.case)
 
-    def _keep_if_tighter(self, finding: Finding) -> None:
-        known = self.tightest.get(finding.key)
-        if known is None or finding.judgement.severity > known.judgement.severity:
-            self.tightest[finding.key] = finding
-
     def __add__(self, later: Tally) -> Tally:
         total = Tally(
             self.counts + later.counts,
@@ -67,6 +71,8 @@ class Tally:
             self.evidence | later.evidence,
             self.scopes | later.scopes,
             dict(self.tightest),
+            dict(self.closest),
+            self.ties + later.ties,
             self.blind + later.blind,
             self.holes + later.holes,
             self.leads + later.leads,
@@ -74,7 +80,17 @@ class Tally:
             self.doubt or later.doubt,
             self.error or later.error,
             self.weakness or later.weakness,
+            self.extent or later.extent,
+            self.is_exhaustive or later.is_exhaustive,
         )
         for finding in later.tightest.values():
-            total._keep_if_tighter(finding)
+            _keep_if_tighter(total.tightest, finding)
+        for finding in later.closest.values():
+            _keep_if_tighter(total.closest, finding)
         return total
+
+
+def _keep_if_tighter(kept: dict[object, Finding], finding: Finding) -> None:
+    known = kept.get(key := finding.key)
+    if known is None or finding.judgement.interest > known.judgement.interest:
+        kept[key] = finding

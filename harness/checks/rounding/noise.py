@@ -5,6 +5,8 @@ constants and the answers of libraries moved by a few units in the last place.
 """
 
 import ctypes
+import platform
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -31,6 +33,7 @@ _BEYOND_DOUBT = 1e7
 _ULPS = 32 * 2.0**-52
 # Downward, upward and towards zero, as x86 and Arm number them. Each refuses the other's.
 MODES = ((0x400, 0x800000), (0x800, 0x400000), (0xC00, 0xC00000))
+_OVERFLOW = 0x8 if platform.machine() == "x86_64" else 0x4
 _NOISY_MODULES = ("scipy.", "numpy.linalg", "numpy.fft")
 _LIBC = ctypes.CDLL(None)
 
@@ -45,10 +48,9 @@ def with_noise_allowed(check: Check, attempt: Attempt) -> Attempt:
         and np.isfinite(finding.judgement.gap)
     }
     noise = {position: np.zeros_like(gap) for position, gap in gaps.items()}
-    rng = np.random.default_rng(attempt.case.seed)
     more = int(np.log10(max((gap.size for gap in gaps.values()), default=1)))
     for run in range(1, MOST_RUNS + more + 1 if gaps else 0):
-        for position, finding in enumerate(_disturbed(check, attempt, rng, run)):
+        for position, finding in enumerate(_disturbed(check, attempt, run)):
             if position in gaps and finding.key == attempt.findings[position].key:
                 moved = _gaps(finding.relation, finding.judgement)
                 if moved.shape == gaps[position].shape:
@@ -66,7 +68,10 @@ def with_noise_allowed(check: Check, attempt: Attempt) -> Attempt:
 def _gaps(relation: Relation, judgement: Judgement) -> np.ndarray:
     """Of each element, tolerances included."""
     sides = relation.left, relation.right
-    if not (judgement.index and all(np.asarray(s).dtype.kind in "iufc" for s in _regular(sides))):
+    if not (
+        judgement.index.startswith("[")
+        and all(np.asarray(s).dtype.kind in "iufc" for s in _regular(sides))
+    ):
         return np.array([judgement.gap])
     a, b = (np.asarray(side) * 1.0 for side in sides)
     allowed = float(relation.atol) + relation.rtol * np.maximum(abs(a), abs(b))
@@ -99,13 +104,15 @@ def _allowing(finding: Finding, gaps: np.ndarray, noise: np.ndarray) -> Finding:
     return replace(finding, judgement=replace(judgement, confirmation=confirmation))
 
 
-def _disturbed(check: Check, attempt: Attempt, rng: np.random.Generator, run: int) -> list[Finding]:
-    case, jitter = attempt.case, _Jitter(rng)
+def _disturbed(check: Check, attempt: Attempt, run: int) -> list[Finding]:
+    # Two runs move each number opposite ways, since a clipped one responds to only one of them.
+    case, (pair, is_second) = attempt.case, divmod(run - 1, 2)
+    jitter = _Jitter(np.random.default_rng([case.seed, pair]), -1 if is_second else 1)
     try:
         arguments = check.arguments(case, case.witness if check.plan.ranges else None)
         function, arguments = jitter.translated((check.function, arguments))
         for name, domain in check.plan.domains.items():
-            if run % 2 and domain.steps and isinstance(arguments[name], np.ndarray):
+            if run % 4 in (1, 2) and domain.steps and isinstance(arguments[name], np.ndarray):
                 arguments[name] = jitter.outward(arguments[name])
         with rounding(MODES[run % len(MODES)]), ctx.workprec(PRECISIONS[0]):
             findings = judged_call(check, case, function, arguments).findings
@@ -115,6 +122,24 @@ def _disturbed(check: Check, attempt: Attempt, rng: np.random.Generator, run: in
     except Exception:  # the second run never causes an error
         return []
     return findings
+
+
+@contextmanager
+def watching_for_overflow() -> Iterator[list[bool]]:
+    """Reads the processor's flag after each call into C, as compiled code may overflow in silence."""
+    raised: list[bool] = []
+
+    def on_event(frame: Any, event: str, argument: Any) -> None:
+        if _LIBC.fetestexcept(_OVERFLOW):
+            raised[:] = [True]
+
+    usual = sys.getprofile()
+    _LIBC.feclearexcept(_OVERFLOW)
+    sys.setprofile(on_event)
+    try:
+        yield raised
+    finally:
+        sys.setprofile(usual)
 
 
 @contextmanager
@@ -128,9 +153,9 @@ def rounding(modes: tuple[int, int]) -> Iterator[None]:
 
 
 class _Jitter(Arithmetic):
-    def __init__(self, rng: np.random.Generator) -> None:
+    def __init__(self, rng: np.random.Generator, sign: int) -> None:
         super().__init__()
-        self.rng, self.builtins = rng, {}
+        self.rng, self.sign, self.builtins = rng, sign, {}
         self.moved: dict[float, float] = {}  # equal numbers stay equal
 
     def number(self, x: Any) -> Any:
@@ -164,7 +189,7 @@ class _Jitter(Arithmetic):
             )
         if not isinstance(x, float | np.ndarray) or np.asarray(x).dtype.kind not in "fc":
             return x
-        share = self.rng.uniform(-1, 1, np.shape(x))  # kept away from 0, or nothing might move
+        share = self.sign * self.rng.uniform(-1, 1, np.shape(x))  # and kept away from 0
         scale = np.abs(x).max(initial=0) if normwise else np.abs(x)
-        moved = x + np.nan_to_num(scale, posinf=0) * _ULPS * (share + np.sign(share) / 8)
+        moved = x + np.nan_to_num(scale, posinf=0) * _ULPS * (share + np.sign(share) / 4)
         return moved.astype(x.dtype) if isinstance(x, np.ndarray) else type(x)(moved)

@@ -83,9 +83,9 @@ def run_on_balls(check: Check, case: Case, steps: int, *, strict: bool) -> Preci
 
 
 def _attempt(check: Check, case: Case, balls: "_Balls") -> Attempt:
-    arguments = {}
+    arguments, domains = {}, check.plan.domains_at(case.values)
     for name, value in check.arguments(case, case.witness if check.plan.ranges else None).items():
-        domain = check.plan.domains.get(name)
+        domain = domains.get(name)
         is_point = isinstance(domain, Box) and not domain.steps and name in case.values
         if is_point and isinstance(value, float | np.ndarray):
             # A point of a box is exactly that float, unless it stands for a bound such as π.

@@ -12,7 +12,7 @@ from harness.checks.check import Check
 from harness.checks.evaluation import Attempt, Finding
 from harness.checks.judging import Judgement, Status
 from harness.checks.judging.floats import TINY, TOO_CLOSE
-from harness.checks.rounding.noise import MODES, rounding, with_noise_allowed
+from harness.checks.rounding.noise import watching_for_overflow, with_noise_allowed
 from harness.checks.rounding.precise import PreciseRun, lowered, run_on_balls
 from harness.mistakes import ClaimError
 from harness.results import Evidence
@@ -37,18 +37,10 @@ def overflows(check: Check, attempt: Attempt, divide: Any = "ignore") -> bool:
     with (
         np.errstate(over="raise", under="raise", divide=divide),
         special.errstate(overflow="raise"),
+        watching_for_overflow() as in_silence,
     ):
         error = check.plan.evaluate(check, attempt.case).error
-    # Python's own floats overflow in silence, but not when they are rounded towards zero.
-    with rounding(MODES[-1]):
-        truncated = check.plan.evaluate(check, attempt.case)
-    is_silent = _count_unbounded(truncated) < _count_unbounded(attempt) and not truncated.error
-    return is_silent or isinstance(error, FloatingPointError | special.SpecialFunctionError)
-
-
-def _count_unbounded(attempt: Attempt) -> int:
-    sides = (x for f in attempt.findings for x in (f.judgement.left, f.judgement.right))
-    return sum(isinstance(side, float) and not math.isfinite(side) for side in sides)
+    return bool(in_silence) or isinstance(error, FloatingPointError | special.SpecialFunctionError)
 
 
 def settled(check: Check, attempt: Attempt) -> Attempt:

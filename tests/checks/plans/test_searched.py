@@ -24,7 +24,7 @@ from harness import (
     verify,
 )
 from harness.checks.verdicts import replay_case
-from harness.strategies import polynomials
+from harness.strategies import polynomials, psd_matrices
 
 UNIT = reals(0, 1)
 
@@ -237,3 +237,27 @@ def test_verdicts_come_without_the_private_names_of_hypothesis(claim, run, monke
     monkeypatch.setattr("harness.search.sampling._PRIVATE_NAMES", ["renamed"])
     claim.for_all(n=st.integers())(lambda n: at_most(n, 5))
     assert run().verdict == "fail"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_search_reaches_every_order_of_magnitude(claim, seed):
+    claim.for_all(n=integers(3))(lambda n: at_most(math.log(math.log(n)), 6))
+    claim.for_all(x=reals(1))(lambda x: at_most(x**0.03, 1 + math.log(x) ** 2))
+    claim.for_all(p=UNIT)(lambda p: at_least(abs(p - 3e-8), 1e-3 * p))
+    claim.for_all(a=psd_matrices(3))(lambda a: at_most(np.linalg.norm(a, 2), 1e50))
+    claim.for_all(a=psd_matrices(3, 1))(lambda a: at_most(np.linalg.cond(a), 1e9))
+    assert {check.verdict for check in verify(claim, seed=seed, raises=False).checks} == {"fail"}
+
+
+def test_search_leaves_a_family_of_equality_cases(claim, run):
+    @claim.for_all(a=arrays(20, 1e-9, 10))
+    def shapiro(a):
+        return at_least(np.sum(a / (np.roll(a, -1) + np.roll(a, -2))), 10)
+
+    assert run().verdict == "fail"
+
+
+def test_the_tightest_case_has_sides_of_ordinary_size(claim, run):
+    claim.for_all(x=reals(0, 10))(lambda x: at_most(math.sin(x), x))
+    [tightest] = run().tightest
+    assert float(tightest.right) > 1e-4 > tightest.slack
