@@ -10,7 +10,7 @@ from fractions import Fraction
 import sympy
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_most, equal, rationals, reals
+from harness import Claim, Relation, at_most, equal, reals
 
 claim = Claim(
     "norm-interpolation",
@@ -29,7 +29,8 @@ claim.states(
 )
 
 Law = list[tuple[Fraction, int]]  # values with their weights
-laws = st.lists(st.tuples(rationals(-5, 5), st.integers(1, 100)), min_size=1, max_size=8)
+values = st.builds(Fraction, st.integers(-500, 500), st.integers(1, 100))
+laws = st.lists(st.tuples(values, st.integers(1, 100)), min_size=1, max_size=8)
 INDICATOR = [(Fraction(1), 1), (Fraction(0), 15)]
 THETA = Fraction(1, 3)  # the exponent on the L1 norm
 

@@ -10,7 +10,7 @@ from fractions import Fraction
 from flint import arb, arb_poly
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_most, rationals
+from harness import Claim, Relation, at_most
 from harness.gaussian import Intersection, StepFunction, best_approximation
 from harness.gaussian.balls import ball, ball_density
 from harness.gaussian.functions.steps import ball_cell_moments
@@ -54,10 +54,11 @@ claim.states(
     mutants={"15.7 for 15.8": "n eps^4 <= 15.7 Gamma^2"},
 )
 
+POINTS = st.integers(-300, 300).map(lambda n: Fraction(n, 100))
 PTF, SURFACE = Fraction("2.51"), Fraction("15.8")
 
 
-@claim.for_all(roots=st.sets(rationals(-3, 3), min_size=1, max_size=4), d=st.integers(0, 100))
+@claim.for_all(roots=st.sets(POINTS, min_size=1, max_size=4), d=st.integers(0, 100))
 @claim.example(roots={0}, d=0)
 @claim.mutant("ε² for ε⁴", {"tail**2": "tail"}, over={"roots": st.just({0})})
 @claim.mutant("0.99 for 2.51", {"PTF": "0.99"}, over={"roots": st.just({0})})
@@ -83,7 +84,7 @@ def enough_for_intersections(k: int, d: int) -> Relation:
     return at_most((d + 1) * tail**2, ball(SURFACE) * area**2)
 
 
-@claim.for_all(threshold=st.fractions(0, 3, max_denominator=100), d=st.integers(1, 30))
+@claim.for_all(threshold=POINTS, d=st.integers(1, 30))
 @claim.budget(cases=40)
 @claim.example(threshold=0, d=2)
 @claim.mutant(

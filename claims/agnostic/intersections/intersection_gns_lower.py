@@ -69,10 +69,10 @@ claim.states(
 )
 # G is twice the integral of (1 − y/k)^(k−1) over y from 1 to 1 + ka.
 claim.states(
-    "(1 - y/k)^(k - 1) >= exp(-y)",
+    "(k - 1) log(1 - y/k) >= -y",
     given=["k >= 2", "1 <= y <= 1.27"],
     name="other_faces_hold_often",
-    mutants={"one percent more": "(1 - y/k)^(k - 1) >= 1.01 exp(-y)"},
+    mutants={"0.99 y for y": "(k - 1) log(1 - y/k) >= -0.99 y"},
 )
 claim.states(
     "(2/e) (1 - exp(-0.27 x)) >= x/6",

@@ -11,7 +11,7 @@ from fractions import Fraction
 from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_most, integers, rationals, reals
+from harness import Claim, Relation, at_most, integers, reals
 from harness.gaussian import Intersection, ball_noise_sensitivity
 from harness.gaussian.balls import ball, ball_cdf, ball_density
 
@@ -39,6 +39,7 @@ claim.states(
     mutants={"0.398 for 0.4": "k normpdf(t) <= 0.398"},
 )
 
+POINTS = st.integers(-100, 500).map(lambda n: Fraction(n, 100))
 FAR_FACES = {"thresholds": [3], "copies": 1000, "delta": Fraction(1, 1000)}
 
 
@@ -49,7 +50,7 @@ def surface_area(f: Intersection) -> arb:
 
 
 @claim.for_all(
-    thresholds=st.lists(rationals(-1, 5), min_size=1, max_size=4),
+    thresholds=st.lists(POINTS, min_size=1, max_size=4),
     copies=st.integers(1, 3) | st.integers(1, 1000),
     delta=st.integers(0, 3000).map(lambda n: Fraction(n, 1000)),
 )

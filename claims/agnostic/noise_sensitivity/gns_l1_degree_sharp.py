@@ -12,7 +12,7 @@ from fractions import Fraction
 from flint import acb, arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, equal, rationals
+from harness import Claim, Relation, at_least, equal
 from harness.gaussian import (
     ArcFunction,
     StepFunction,
@@ -65,6 +65,7 @@ claim.states(
 )
 
 SHARES = st.integers(1, 99).map(lambda n: Fraction(n, 100))  # of the largest angle, π/d
+POINTS = st.integers(-300, 300).map(lambda n: Fraction(n, 100))
 TURNS = st.integers(0, 999).map(lambda n: Fraction(n, 1000))
 ARC_ENDS = st.sets(TURNS, min_size=2, max_size=8).filter(lambda ends: len(ends) % 2 == 0)
 THIN_ARC = {"ends": {0, Fraction(1, 1000)}, "d": 1, "share": Fraction(1, 100)}
@@ -111,9 +112,7 @@ def holds_on_the_circle(ends: set[Fraction], d: int, share: Fraction) -> Relatio
     return at_least(best_circle_approximation(B, d, tolerance=1e-2).enclosure, bound)
 
 
-@claim.for_all(
-    edges=st.sets(rationals(-3, 3), min_size=1, max_size=5), d=st.integers(1, 12), share=SHARES
-)
+@claim.for_all(edges=st.sets(POINTS, min_size=1, max_size=5), d=st.integers(1, 12), share=SHARES)
 @claim.budget(cases=60)
 @claim.example(**THIN_SLAB)
 @claim.mutant(

@@ -10,7 +10,7 @@ from fractions import Fraction
 from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, rationals
+from harness import Claim, Relation, at_least
 from harness.gaussian import (
     ArcFunction,
     StepFunction,
@@ -44,20 +44,22 @@ claim.states(
 # The bound is positive only if f changes sign more often than degree d can: many edges, small d.
 # It also needs δ < π/d, so half of the angles are small.
 SHARES = st.builds(Fraction, st.integers(1, 100), st.sampled_from([1000, 100]))  # of the angle π
+POINTS = st.integers(-200, 200).map(lambda n: Fraction(n, 100))
 TURNS = st.integers(0, 999).map(lambda n: Fraction(n, 1000))
 ARC_ENDS = st.sets(TURNS, min_size=2, max_size=20).filter(lambda ends: len(ends) % 2 == 0)
 WAVE = {Fraction(j, 20) for j in range(20)}  # sign(sin 10θ)
 OPPOSITE_SIGNS = {"edges": {0}, "d": 0, "share": 1}  # equality
 
 
-@claim.for_all(
-    edges=st.sets(rationals(-2, 2), min_size=1, max_size=6), d=st.integers(0, 4), share=SHARES
-)
+@claim.for_all(edges=st.sets(POINTS, min_size=1, max_size=6), d=st.integers(0, 4), share=SHARES)
 @claim.budget(cases=60)
 @claim.example(**OPPOSITE_SIGNS)
 @claim.example(edges={Fraction(j, 2) for j in range(-3, 4)}, d=1, share=Fraction(1, 7))
 @claim.mutant(
-    "no allowance for sign p", {"- ball(d * share)": ""}, at={"edges": {0}, "d": 3, "share": 1}
+    "no allowance for sign p",
+    {"- ball(d * share)": ""},
+    over={"edges": st.just({0})},
+    at={"edges": {0}, "d": 3, "share": 1},
 )
 @claim.mutant(
     "one percent stronger",

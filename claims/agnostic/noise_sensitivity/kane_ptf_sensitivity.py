@@ -11,7 +11,7 @@ import numpy as np
 from flint import arb
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_most, equal, integers, mean_of, rationals, reals
+from harness import Claim, Relation, at_most, equal, integers, mean_of, reals
 from harness.gaussian import SignProduct, StepFunction, ball_noise_sensitivity, hermite_features
 from harness.gaussian.balls import ball
 
@@ -25,16 +25,17 @@ claim = Claim(
     unchecked="Every polynomial in every dimension, and the limit of small angles.",
 )
 
+POINTS = st.integers(-300, 300).map(lambda n: Fraction(n, 100))
 ANGLES = st.integers(0, 3000).map(lambda n: Fraction(n, 1000))
 SMALL = {"k": 4, "delta": Fraction(1, 1000)}
 
 
-@claim.for_all(roots=st.sets(rationals(-3, 3), min_size=1, max_size=5), delta=ANGLES)
+@claim.for_all(roots=st.sets(POINTS, min_size=1, max_size=5), delta=ANGLES)
 @claim.example(roots={0}, delta=1)
 @claim.mutant(
     "one percent tighter",
     {"len(roots)": "0.99 * len(roots)"},
-    over={"roots": st.sets(rationals(-1, 1), min_size=1, max_size=1)},
+    over={"roots": st.sets(POINTS, min_size=1, max_size=1)},
     at={"roots": {0}, "delta": 1},
 )
 def holds_in_one_variable(roots: set[Fraction], delta: Fraction) -> Relation:

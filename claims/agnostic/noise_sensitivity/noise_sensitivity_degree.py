@@ -12,7 +12,7 @@ from fractions import Fraction
 import sympy
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_least, equal, rationals, reals
+from harness import Claim, Relation, at_least, equal, reals
 from harness.gaussian import (
     Intersection,
     SignProduct,
@@ -35,6 +35,7 @@ claim = Claim(
     "and two variables, each against its certified least error over all polynomials.",
 )
 
+POINTS = st.integers(-300, 300).map(lambda n: Fraction(n, 100))
 ANGLES = st.integers(0, 314).map(lambda n: Fraction(n, 100))
 THIN_SLAB = {"edges": {0, Fraction(1, 100)}, "d": 1, "delta": Fraction(3, 2)}
 WIDE_ANGLE = {"edges": {0}, "d": 3, "delta": 3}  # k = 18
@@ -66,9 +67,7 @@ def degree_is_kept_on_each_circle(index: tuple[int, int]) -> Relation:
     return equal(max(abs(term.as_coeff_exponent(w)[1]) for term in terms), sum(index))
 
 
-@claim.for_all(
-    edges=st.sets(rationals(-3, 3), min_size=1, max_size=5), d=st.integers(1, 12), delta=ANGLES
-)
+@claim.for_all(edges=st.sets(POINTS, min_size=1, max_size=5), d=st.integers(1, 12), delta=ANGLES)
 @claim.budget(cases=60)
 @claim.example(**THIN_SLAB)
 @claim.example(**WIDE_ANGLE)

@@ -11,7 +11,7 @@ from fractions import Fraction
 import numpy as np
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_most, equal, rationals
+from harness import Claim, Relation, at_most, equal
 from harness.gaussian import (
     BoxFunction,
     Intersection,
@@ -42,7 +42,8 @@ claim.states(
     mutants={"one degree more": "1 - (1 - rho)^j >= 1 - (1 - rho)^(d + 2)"},
 )
 
-EDGES = st.sets(rationals(-3, 3), min_size=1, max_size=4)
+POINTS = st.integers(-300, 300).map(lambda n: Fraction(n, 100))
+EDGES = st.sets(POINTS, min_size=1, max_size=4)
 RATES = st.integers(1, 1000).map(lambda n: Fraction(n, 1000))
 BALANCED = {"edges": {0}, "d": 0, "rho": 1}  # equality
 BOOLEAN: dict[str, StepFunction | Intersection | SignProduct | BoxFunction] = {

@@ -10,7 +10,7 @@ import numpy as np
 import sympy
 from hypothesis import strategies as st
 
-from harness import Claim, Relation, at_most, equal, integers
+from harness import Claim, Relation, at_most, equal
 from harness.gaussian import ArcFunction, TrigPolynomial
 from harness.gaussian.circle_certificate import circle_distance
 
@@ -49,7 +49,7 @@ def holds_at_the_peak_of_the_fejer_kernel(d: int, k: int) -> Iterator[Relation]:
 
 
 @claim.for_all(
-    terms=st.lists(st.tuples(integers(-9, 9), integers(-9, 9)), min_size=2, max_size=9),
+    terms=st.lists(st.tuples(st.integers(-9, 9), st.integers(-9, 9)), min_size=2, max_size=9),
     k=st.integers(1, 8),
 )
 @claim.example(**COSINE)

@@ -49,13 +49,12 @@ claim.states(
     name="the_mean_forces_a_chance_of_success",
     mutants={"3.99 for 4": "p >= 1/(3.99 m)"},
 )
+# So each 4m draws cut the chance that all fail by a factor e.
 claim.states(
-    "N log(1 - 1/(4m)) <= log(eta)",
-    given=["m >= 1", "0 < eta < 1", "N >= 4m log(1/eta)"],
+    "(1 - 1/(4m))^(4m) <= 1/e",
+    given=["m >= 1"],
     name="all_draws_rarely_fail",
-    mutants={
-        "3.99 for 4": "N log(1 - 1/(4m)) <= log(eta) for m >= 1, 0 < eta < 1, N >= 3.99 m log(1/eta)"
-    },
+    mutants={"3.99m draws": "(1 - 1/(4m))^(3.99 m) <= 1/e"},
 )
 
 

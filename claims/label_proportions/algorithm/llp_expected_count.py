@@ -89,7 +89,7 @@ def draws_have_that_mean(rank: int, rng: np.random.Generator) -> Iterator[Relati
 
 
 @claim.for_all(
-    drawn=st.lists(st.tuples(integers(-3, 3), integers(-3, 3), st.booleans()), min_size=2)
+    drawn=st.lists(st.tuples(st.integers(-3, 3), st.integers(-3, 3), st.booleans()), min_size=2)
 )
 @claim.mutant(
     "single points need no constraint",

@@ -63,11 +63,11 @@ def the_angle_has_the_cosine_of_the_product(u: np.ndarray, v: np.ndarray) -> Rel
 
 
 @claim.for_each(
+    {"pair": (1, -1), "factor": [[20, 0], *[[0, 1]] * 400]},  # here a bias in g adds up
     {"pair": (1, 0), "factor": [[3, 0], [4, -1], [-1, 2]]},
     {"pair": (3, -2), "factor": [[1, 0], [0, 2]]},
     {"pair": (100, 101), "factor": [[2, -201], [0, 0.5]]},
     {"pair": (1, 2), "factor": [[1, 0], [0, 1]]},
-    {"pair": (1, -1), "factor": [[20, 0], *[[0, 1]] * 400]},  # here a bias in g adds up
 )
 @claim.mutant("a Gaussian of mean 0.2", {".lifted for": ".lifted + 0.2 * A.sum(axis=0) for"})
 @claim.mutant(
