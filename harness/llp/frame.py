@@ -12,7 +12,7 @@ from functools import cached_property
 
 import numpy as np
 
-from harness.llp.halfspace import BLOCK_ROWS, EPSILON, Halfspace
+from harness.llp.halfspace import BLOCK_ROWS, EPSILON, LEAST_SPREAD, Halfspace
 
 WELL_CONDITIONED = 1e-10  # least eigenvalue ratio that a Gram matrix resolves
 GREATEST_STRETCH = 1e3  # of one direction against another, in one call of `focused`
@@ -39,7 +39,7 @@ def centre_and_spread(points: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     deviations.clip(-OUTLIER, OUTLIER, out=deviations)
     deviations -= deviations.mean(axis=0)
     spread = usual * row_norms(deviations.T) / np.sqrt(len(points))
-    return centre, np.where(spread > 0, spread, np.inf)
+    return centre, np.where(spread > LEAST_SPREAD, spread, np.inf)
 
 
 def normalize(rows: np.ndarray) -> np.ndarray:

@@ -13,6 +13,7 @@ Points = Any  # a row for each point: a numpy array, or a scipy `csr_array`
 
 EPSILON = float(np.finfo(float).eps)
 SMALLEST = float(np.finfo(float).smallest_subnormal)
+LEAST_SPREAD = 1e-300  # a column that varies less counts as constant: its weight would overflow
 BLOCK_ROWS = 4096
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 
 from harness.llp.bags import Bags
-from harness.llp.halfspace import Points, dense
+from harness.llp.halfspace import LEAST_SPREAD, Points, dense
 
 FLOAT32_SLACK = 1e-7
 MOST_DECIMALS = 6
@@ -135,7 +135,9 @@ def in_canonical_order(points: Points, grouping: Grouping) -> Bags:
     """Sort points by a generic projection, and bags by their least and greatest point's."""
     owner, sizes, positives = grouping.owner, grouping.sizes, grouping.positives
     ranges = dense(points.max(axis=0) - points.min(axis=0)).ravel()
-    generic = np.sqrt(np.pi + np.arange(len(ranges))) / np.where(ranges > 0, ranges, np.inf)
+    generic = np.sqrt(np.pi + np.arange(len(ranges))) / np.where(
+        ranges > LEAST_SPREAD, ranges, np.inf
+    )
     # BLAS could give equal rows different keys, by their places.
     keys = points @ generic if sparse.issparse(points) else np.einsum("ij,j->i", points, generic)
     by_key = np.argsort(keys)

@@ -249,6 +249,14 @@ def test_constant_repeated_and_wild_columns():
         fit(bags)
 
 
+@pytest.mark.parametrize("maximize_count", [True, False])
+def test_a_column_that_has_underflowed_counts_as_constant(maximize_count):
+    bags, _ = planted(100, 3)
+    bags = replace(bags, points=np.column_stack([bags.points, 1e-310 * bags.points[:, 0] ** 2]))
+    model = fit(bags, maximize_count=maximize_count)
+    assert model.coef_[0, 3] == 0 and model.satisfied_ > 90
+
+
 def test_more_features_than_rows():
     bags, _ = planted(15, 20_000)
     assert fit(bags, maximize_count=True).satisfied_ == 15

@@ -24,7 +24,7 @@ from harness.llp.paper.rounding import round_until_bound
 
 MAX_DIMENSION = 10_000  # the search factors square matrices of order min(rows, features)
 MOST_SPARSE_ENTRIES = 200_000_000  # zeros included, since the search makes the rows dense
-FEW_BAGS = 12  # per dimension
+FEW_BAGS = 8  # per dimension
 SAMPLE_BAGS = 15  # per dimension
 LEAST_SAMPLE, LEAST_STRIDE = 300, 8
 SHALLOW = 0.003  # the wrong rows' share of all rows' distance from the boundary

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from harness.llp.halfspace import Halfspace, Points, dense
+from harness.llp.halfspace import LEAST_SPREAD, Halfspace, Points, dense
 
 SAMPLE_ROWS = 2000  # that stand for all rows in averages
 QUANTILE_ROWS = 300
@@ -54,7 +54,7 @@ class Design:
         sizes = np.abs(entries)
         np.minimum(sizes, np.where(usual > 0, PLACEHOLDER * usual, np.inf)[columns], out=sizes)
         typical = sums(sizes) / np.maximum(sums(sizes > 0), 1)
-        typical[typical == 0] = np.inf
+        typical[typical < LEAST_SPREAD] = np.inf
         sizes /= typical[columns]  # before squaring, which would overflow in very large units
         np.square(np.minimum(sizes, LONG_TAIL, out=sizes), out=sizes)
         spread = np.sqrt(sums(sizes) / n).clip(min=1 / n)
