@@ -13,7 +13,7 @@ from harness.llp import Bags, planted_bags
 
 FULL = ("full",)
 BOTH = ("quick", "full")
-SPLIT_SEEDS = range(5)
+SPLIT_SEEDS = range(10)
 TRAINING_SHARE = 0.7
 BAG_SIZES = (2, 8, 32, 128, 512)
 
