@@ -16,7 +16,9 @@ WORST_CONDITION, _WIDEST = 1e9, 1e100
 RANK_TOLERANCE = 1e-14
 # With singular values between the two, there is no telling where the dependence begins.
 _CLEARLY_INDEPENDENT = 1e-12
+# What a true dependence may leave in a row, as a share of that row's terms.
 _ROW_TOLERANCE = 1e-13
+# A column is part of a direction from this share. Huge entries may inflate it only so much.
 _INVOLVED, _MOST_INFLATION = 1e-6, 1e7
 # Sizes at this quantile let a small cluster of rows be seen beside a far larger one.
 _SMALL_ROWS = 0.1

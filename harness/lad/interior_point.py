@@ -34,6 +34,7 @@ class _Point:
     parts: np.ndarray
     dual: np.ndarray
     gap: float
+    scratch: np.ndarray  # three pairs, since fresh memory at every step is slow on many rows
 
 
 @dataclass(slots=True)
@@ -77,7 +78,9 @@ def interior_point(problem: Problem, spread: float, goal: Goal, steps: int) -> S
                 return Solution(point.coef, feasible, iteration)
             if goal.met(gap, loss, margin=_EXHAUSTED):
                 break
-        system = _newton_system(X, point, single=system.gram.single and not near)
+        single = system.gram.single and not near
+        del system  # or two more square matrices would be held
+        system = _newton_system(X, point, single=single)
     return Solution(point.coef, _feasible(point.dual, problem, system, first), iteration)
 
 
@@ -85,19 +88,20 @@ def _centred_start(problem: Problem, spread: float) -> _Point:
     """The point at β = 0 whose products are weight × reach × spread. Xᵀu need not vanish."""
     residual, blur = problem.y, spread * problem.reach
     root = np.sqrt(blur * blur + residual * residual)
-    parts = np.maximum(-_SIGNS * residual, 0)
+    block = np.empty((5, 2, len(residual)))
+    parts = np.maximum(-_SIGNS * residual, 0, out=block[0])
     parts += blur * (0.5 + 0.5 * blur / (root + np.abs(residual)))
     parts *= _SIGNS
-    room = blur * problem.weight / parts
+    room = np.divide(blur * problem.weight, parts, out=block[1])
     dual = problem.weight * (problem.tilt + residual / (blur + root))
-    return _Point(
-        np.zeros(problem.X.shape[1]), residual.copy(), room, parts, dual, _dot(room, parts)
-    )
+    coef = np.zeros(problem.X.shape[1])
+    return _Point(coef, residual.copy(), room, parts, dual, _dot(room, parts), block[2:])
 
 
 def _newton_system(X: np.ndarray | SparseDesign, point: _Point, *, single: bool) -> _NewtonSystem:
-    ratios = point.parts / point.room
-    q = np.reciprocal(ratios[0] + ratios[1])
+    ratios = np.divide(point.parts, point.room, out=point.scratch[0])
+    q = ratios[0] + ratios[1]
+    np.reciprocal(q, out=q)
     if isinstance(X, SparseDesign):
         return _NewtonSystem(X, q, X.gram(q))
     return _NewtonSystem(X, q, factored_gram(X, q, _SINGLE_CONDITION if single else 0))
@@ -106,8 +110,9 @@ def _newton_system(X: np.ndarray | SparseDesign, point: _Point, *, single: bool)
 def _advance(point: _Point, system: _NewtonSystem, share: np.ndarray) -> None:
     """Move the point by one step, in place."""
     aim, damping = _aim(point, system, share)
-    wanted = aim * point.parts
-    pull = wanted[0] + wanted[1]
+    wanted = np.multiply(aim, point.parts, out=point.scratch[0])
+    pull = wanted[0]
+    pull += wanted[1]
     pull += point.residual
     coef, fitted, change = system.direction(pull, point.dual)
     growth = np.divide(change, point.room, out=wanted)
@@ -133,17 +138,18 @@ def _aim(point: _Point, system: _NewtonSystem, share: np.ndarray) -> tuple[np.nd
 
     Returns h, with the trial's second-order error made good, and the damping for the step.
     """
-    growth = system.direction(point.residual, point.dual)[2] / point.room
+    change = system.direction(point.residual, point.dual)[2]
+    growth = np.divide(change, point.room, out=point.scratch[0])
     primal, dual = _length(1 + growth.item(growth.argmax())), _length(-_least(growth))
-    products = point.room * point.parts
-    aim = products * growth
-    gap, linear, square = point.gap, _dot(products, growth), _dot(aim, growth)
+    products = np.multiply(point.room, point.parts, out=point.scratch[1])
+    gap, linear = point.gap, _dot(products, growth)
+    square = _dot(products, np.square(growth, out=point.scratch[2]))
     # Σ products × (1 + dual·g) × (1 − primal·(1 + g)), multiplied out.
     left = 1 - primal + ((dual - primal - dual * primal) * linear - dual * primal * square) / gap
     left = min(max(left, 0.0), 1.0)
-    np.divide(gap * left**3 * share, products, out=aim)
+    aim = np.divide(gap * left**3 * share, products, out=products)
     aim += growth
-    aim += np.square(growth, out=growth)
+    aim += point.scratch[2]
     return aim, _DAMPING if left > 1 - _DAMPING else _FINAL_DAMPING
 
 

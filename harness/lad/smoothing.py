@@ -10,6 +10,7 @@ settles degenerate problems, where most residuals are exactly zero and the band 
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.linalg.blas import daxpy
 
 from harness.lad.gram import Gram, factor, outer_sum
 from harness.lad.problem import Problem
@@ -45,43 +46,47 @@ def smooth(problem: Problem[np.ndarray], whole: Gram, band_size: int) -> Guess:
     X, weight, reach = problem.X, problem.weight, problem.reach
     rows, columns = X.shape
     coef, width = np.zeros(columns), problem.spread(problem.y)
-    multiplier: np.ndarray | float = -problem.tilt
-    position = problem.y / (width * reach) + multiplier
-    clipped = position.clip(-1.0, 1.0)
+    # These are updated in place, since fresh memory at every step is slow on many rows.
+    position, clipped, multiplier, first, second = np.empty((5, rows))
+    multiplier[:] = -problem.tilt
+    np.add(problem.y / (width * reach), multiplier, out=position).clip(-1.0, 1.0, out=clipped)
     lean = problem.tilt * weight.dot(X) if problem.tilt else np.zeros(columns)
-    q, mass = weight / reach, weight * reach / weight.dot(reach)
+    q, mass = weight / reach, weight.dot(reach)
     band, summed, hessian = clipped == position, np.ones(rows, dtype=bool), whole.matrix
     size = rows
     for iteration in range(1, _MAX_STEPS + 1):
-        descent = (weight * clipped).dot(X) + lean
+        descent = np.multiply(weight, clipped, out=first).dot(X) + lean
         if iteration == 1:  # The first band is so wide that the Gram matrix at hand will do.
             direction = whole.solve(descent)
         else:
             hessian = _updated_hessian(X, q, hessian, summed, band, single=whole.single)
             summed, damping = band, _DAMPING * max(size, columns) / rows
             direction = factor(hessian + damping * whole.matrix).solve(descent)
-        length, position, clipped = _line_search(
-            problem, position, X.dot(direction), descent.dot(direction), lean.dot(direction)
-        )
+        shift = np.divide(X.dot(direction, out=first), reach, out=second)
+        pull = np.multiply(first, weight, out=first)
+        slopes = descent.dot(direction), lean.dot(direction)
+        length = _line_search(position, clipped, shift, pull, *slopes)
         coef += length * width * direction
 
         previous, band = band, clipped == position
         size, changed = int(np.count_nonzero(band)), np.count_nonzero(band != previous)
         if length < _FULL_STEP or changed > _SETTLED * size:
             continue
-        widths = position - multiplier  # the residuals, in widths of the band
-        distance = np.abs(widths)
+        widths = np.subtract(
+            position, multiplier, out=first
+        )  # the residuals, in widths of the band
+        distance = np.abs(widths, out=second)
         if np.count_nonzero(band & (distance > _TIED)) > band_size:
-            shrink = max(_SHRINK, 1 / mass.dot(distance))
-            width, multiplier = width / shrink, clipped
-            position = shrink * widths + multiplier
-            clipped = position.clip(-1.0, 1.0)
-            band = clipped == position
+            shrink = max(_SHRINK, mass / weight.dot(np.multiply(distance, reach, out=second)))
+            width /= shrink
+            multiplier[:] = position[:] = clipped
+            daxpy(widths, position, rows, shrink)
+            band = position.clip(-1.0, 1.0, out=clipped) == position
             size = int(np.count_nonzero(band))
         elif changed <= _SETTLED_AT_LAST * min(size, band_size):
             break
     undecided = band & (np.abs(position - multiplier) > _TIED)
-    return Guess(coef, problem.y - X.dot(coef), position, undecided, width, iteration)
+    return Guess(coef, problem.y - X.dot(coef), position.copy(), undecided, width, iteration)
 
 
 def _updated_hessian(
@@ -105,18 +110,22 @@ def _updated_hessian(
 
 
 def _line_search(
-    problem: Problem, position: np.ndarray, fitted: np.ndarray, slope: float, lean: float
-) -> tuple[float, np.ndarray, np.ndarray]:
-    """A step that leaves little of the starting slope, by doubling and secants.
+    position: np.ndarray,
+    clipped: np.ndarray,
+    shift: np.ndarray,
+    pull: np.ndarray,
+    slope: float,
+    lean: float,
+) -> float:
+    """A step length that leaves little of the starting slope, by doubling and secants.
 
-    Returns its length, and the positions after it, as they are and clipped.
+    Moves `position` and `clipped` by that step.
     """
-    shift, pull = fitted / problem.reach, np.multiply(fitted, problem.weight, out=fitted)
     short, short_slope, long, long_slope = 0.0, slope, np.inf, 0.0
-    length, moved = 1.0, position - shift
+    length, taken = 1.0, 0.0
     for trial in range(1, _MAX_TRIALS + 1):
-        clipped = moved.clip(-1.0, 1.0)
-        left = lean + pull.dot(clipped)
+        daxpy(shift, position, len(shift), taken - length)
+        taken, left = length, lean + pull.dot(position.clip(-1.0, 1.0, out=clipped))
         if abs(left) <= _SLOPE_LEFT * slope or slope <= 0 or trial == _MAX_TRIALS:
             break
         if left > 0:
@@ -129,6 +138,4 @@ def _line_search(
             length = short + (long - short) * min(
                 0.9, max(0.1, short_slope / (short_slope - long_slope))
             )
-        np.multiply(shift, -length, out=moved)
-        moved += position
-    return length, moved, clipped
+    return length

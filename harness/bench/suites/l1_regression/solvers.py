@@ -73,10 +73,13 @@ def _can_be_fastest(method: str, problem: Problem) -> bool:
     if not {"rows", "features"} <= problem.parameters.keys():
         return True
     rows, features = problem.parameters["rows"], problem.parameters["features"]
-    has_dummies = problem.build is public and "|" in problem.parameters["design"].formula
+    design = problem.parameters["design"] if problem.build is public else None
+    has_dummies = design is not None and "|" in design.formula
+    is_polynomial = design is not None and design.degree > 1
     is_sparse = has_dummies and features >= _SPARSE_ONLY
     return {
-        "br": rows <= 600 or (rows <= 5000 and features <= 10),
+        # On polynomials of real data the others may break down.
+        "br": rows <= 600 or (rows <= 5000 and (features <= 10 or is_polynomial)),
         "fn": not is_sparse,
         # pfn hands over to fn if its subsample would be all the rows.
         "pfn": not is_sparse and features**3 < rows**2 and rows > 600,
