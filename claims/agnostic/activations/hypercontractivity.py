@@ -21,7 +21,7 @@ claim = Claim(
 )
 
 # The induction step for q = 4 on fair bits, whose sums tend to Gaussians. For p = a + xb, with b of
-# lower degree, A = E a², B = E b² and w = E a²b²; the left side bounds E p⁴/9^(d−1).
+# lower degree, put A = E a², B = E b² and w = E a²b²/9^(d−1). The left side bounds E p⁴/9^(d−1).
 claim.states(
     "9 A^2 + 6w + B^2 <= 9 (A + B)^2",
     given=["A, B >= 0", "w^2 <= 9 A^2 B^2"],

@@ -67,7 +67,7 @@ def other_norms_interpolate(d: int, q: float) -> Iterator[Relation]:
 @claim.for_each(d=[0, 1, 2, 5, 20])
 @claim.mutant("the tail starts one degree later", {"(d)": "(d + 1)"})
 def three_routes_give_the_l2_error(d: int) -> Iterator[Relation]:
-    """At five degrees up to 20, the closed form agrees with the general solver and with the grid."""
+    """At five degrees up to 20, the closed form agrees with the general solver and the grid."""
     error = relu_l2_error(d)
     yield equal(
         best_approximation("relu(x)", d, norm=2).enclosure, error, atol=1e-14, label="solver"

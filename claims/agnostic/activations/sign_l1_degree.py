@@ -70,10 +70,8 @@ def least_degree_is_an_inverse_square(epsilon: float) -> Iterator[Relation]:
 def canonical_witness_attains_the_error(d: int) -> Relation:
     """At d = 1, 3 and 9 its correlation with sign, to 30 digits, is inside the certified bounds."""
     nodes = canonical_nodes(d + 2)
-    tails = [ball_cdf(-node) for node in nodes[(d + 1) // 2 :]]
-    correlation = abs(
-        2 * sum((-1) ** j * (a - b) for j, (a, b) in enumerate(pairwise([*tails, 0])))
-    )
+    cuts = [*map(ball_cdf, nodes[(d + 1) // 2 :]), 1]  # from the middle node, which is 0
+    correlation = 2 * abs(sum((-1) ** j * (b - a) for j, (a, b) in enumerate(pairwise(cuts))))
     lower, upper = best_approximation("sign(x)", d).bounds
     return at_most([lower, correlation], [correlation, upper], atol=1e-29)
 

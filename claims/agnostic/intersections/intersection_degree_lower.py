@@ -81,7 +81,7 @@ def best_error_exceeds_the_bound(k: int, cells: int, d: int) -> Relation:
 @claim.for_each(d=[1, 3])
 @claim.mutant("2^d for 3^d", {"3**d": "2**d"})
 def poor_inputs_only_widen_the_bracket(d: int) -> Iterator[Relation]:
-    """The certificate behind these brackets, on a function of one variable and on spoiled inputs."""
+    """The certificate behind these brackets, on a function of one variable and spoiled inputs."""
     f = BoxFunction([[0.5], []], [[-1], [2]])
     best = best_grid_approximation(f, d, cells=40)
     error = best_approximation(StepFunction([0.5], [-1, 2]), d, certify=False).error

@@ -26,7 +26,7 @@ claim = Claim(
     r"sensitivity at correlation $\cos \delta$ is at least $\delta \sqrt{\ln k} / 6$. The "
     r"constants are ours.",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 3.6, Lemma B.2",
-    unchecked="The formula for G, which is compared with samples, and the way that the steps combine.",
+    unchecked="The formula for G, which is compared with samples, and how the steps combine.",
 )
 
 # For k ≥ 40 put t = √(ln k). The mass above t exceeds 1/k, so θ ≥ t, and then k·φ(θ) ≥ θ ≥ t.

@@ -26,7 +26,8 @@ claim = Claim(
     unchecked="Halfspaces that are not orthogonal, and every k.",
 )
 
-# A face at distance t has at most t + 0.8 times the mass of the prism behind it. These are disjoint.
+# The area of a face at distance t is at most t + 0.8 times the mass of the prism behind it.
+# The prisms are disjoint.
 claim.states(
     "normpdf(t) <= (max(t, 0) + 0.8) (1 - normcdf(t))",
     name="near_faces_are_limited_by_their_mass",

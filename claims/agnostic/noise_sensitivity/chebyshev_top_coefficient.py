@@ -1,8 +1,8 @@
 """On a short arc, an alternating sum over Chebyshev points nearly kills a polynomial of low degree.
 
 The sum S picks out the top coefficient of the polynomial that interpolates p at the k + 1 points.
-By Rolle's theorem that is p^(k)(ξ)/k! for some ξ, which the derivative bound controls. The factorial
-then makes the bound small once k exceeds the logarithm of the degree.
+By Rolle's theorem that is p^(k)(ξ)/k! for some ξ, which the derivative bound controls. The
+factorial then makes the bound small once k exceeds the logarithm of the degree.
 """
 
 import math

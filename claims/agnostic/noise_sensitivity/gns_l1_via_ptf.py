@@ -90,7 +90,5 @@ def holds_on_the_circle(ends: set[Fraction], d: int, share: Fraction) -> Relatio
     """For unions of arcs, against the optimum. At d = 0 a short arc gives equality."""
     B = ArcFunction.alternating(ends)
     bound = B.sensitivity(turns=share / 2) - d * share
-    tolerance = 1e-2 if d else 1e-9
-    return at_least(
-        best_circle_approximation(B, d, tolerance=tolerance).enclosure, bound, atol=1e-8
-    )
+    best = best_circle_approximation(B, d, tolerance=1e-2 if d else 1e-9)
+    return at_least(best.enclosure, bound, atol=1e-8)

@@ -35,7 +35,7 @@ claim = Claim(
     $\beta = \Pr[\mathrm{Bin}(t, c) \le d]/2$, for any $0 \le c \le \varphi(1)$. With our constants
     $c = 6/25$ and $t = 12(d+1)$, $\beta \le e^{-(d+1)}/2$.""",
     source="Diakonikolas, Kane, Pittas, Zarifis (2021), Lemma 3.4",
-    unchecked="Independence, which is checked in finite models and not for the Gaussians themselves.",
+    unchecked="Independence, which is checked in finite models and not for the Gaussians.",
 )
 
 # So the remainder is a probability law.
@@ -103,7 +103,7 @@ def uniform_part_is_uniform_with_its_share(rng: Generator) -> Iterator[Relation]
 @claim.for_each({"d": 0, "t": 2}, {"d": 0, "t": 12}, {"d": 1, "t": 8}, {"d": 2, "t": 12})
 @claim.mutant("a coin also when K = d + 1", {"miss_probability(d,": "miss_probability(d + 1,"})
 def gaussian_sum_misses_with_probability_beta(d: int, t: int, rng: Generator) -> Iterator[Relation]:
-    """For d ≤ 2, the sampler accepts half of its draws, and their sums miss as often as predicted."""
+    """For d ≤ 2, the sampler accepts half of its draws, and their sums miss with chance β."""
     values, accepted = propose(rng, 100_000, d, t)
     missed = values[accepted].sum(axis=1) % 1 > 0.5
     yield equal(mean_of(accepted, 0, 1), 0.5, atol=0.03, label="acceptance rate")

@@ -115,10 +115,8 @@ def density_is_at_most_twice_the_gaussian(d: int) -> Iterator[Relation]:
     coin, tested = density_of_the_sum(t, range(d + 1)), density_of_the_sum(t, range(d + 1, t + 1))
     accepted = coin / 2 + tested * (GRID % 1 < 0.5)
     between_jumps = GRID % 0.5 != 0
-    x, density = (
-        alpha * GRID[between_jumps],
-        accepted[between_jumps] / (alpha * accepted.sum() * STEP),
-    )
+    x = alpha * GRID[between_jumps]
+    density = accepted[between_jumps] / (alpha * accepted.sum() * STEP)
     yield at_most(density, 2 * norm.pdf(x), atol=1e-9, label="under 2φ")
     yield equal(density, comb.density(x), atol=1e-5, label="the library's density")
 

@@ -1,8 +1,8 @@
 """Some polynomial threshold function of degree k needs L1 degree of order k²/ε².
 
 The function F with k sign changes that is built on the comb is the sign of a polynomial of degree
-k. Its error at degree d is about k/√d, so we choose the comb's d to make that just over ε. The hard function
-thus depends on ε.
+k. Its error at degree d is about k/√d, so we choose the comb's d to make that just over ε. The hard
+function thus depends on ε.
 """
 
 import math
@@ -79,6 +79,6 @@ def witness_bound_exceeds_epsilon(pairs: int, epsilon: Fraction) -> Relation:
 @claim.for_each(k=[2, 4], epsilon=[Fraction(1, 50)])
 @claim.mutant("the error even exceeds 1.8ε", {"ball(epsilon)": "1.8 * ball(epsilon)"})
 def best_error_exceeds_epsilon(k: int, epsilon: Fraction) -> Relation:
-    """For k = 2 and 4, the certified best error at that degree, found without the comb, is above ε."""
+    """For k = 2 and 4, the certified optimum at that degree, found without the comb, is above ε."""
     d = math.floor((CONSTANT * k / epsilon) ** 2) - 1
     return less_than(ball(epsilon), best_approximation(Comb(d).hard_function(k), d).enclosure)

@@ -34,7 +34,7 @@ claim = Claim(
     draws all fail with probability at most $\eta$. Hence, if a halfspace satisfies all bags, every
     fit of the classifier satisfies $\lceil 2m/5 \rceil$, and $\lceil m/2 \rceil$ if all are split.
     """,
-    source="Saket (2021), the 2/5 guarantee, on every run",
+    source="Saket (2021), the 2/5 guarantee (our form for every run)",
     uses=["llp-expected-count", "llp-two-fifths", "llp-all-split"],
     unchecked="""
     Instances other than those drawn, and runs in which every draw fails, which are too rare to
@@ -42,7 +42,7 @@ claim = Claim(
     """,
 )
 
-# A draw has at most m bags with chance p, and otherwise at most c = ⌈τ⌉ − 1.
+# A draw succeeds with chance p. Its count is then at most m, and otherwise at most c = ⌈τ⌉ − 1.
 claim.states(
     "p >= 1/(4m)",
     given=["m >= 1", "0 <= p <= 1", "0 <= c <= tau - 1/4", "tau <= p m + (1 - p) c"],

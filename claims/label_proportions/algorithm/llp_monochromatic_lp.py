@@ -33,7 +33,7 @@ claim = Claim(
 )
 @claim.mutant("the offset can be dropped", {"h.intercept": "0"})
 def every_threshold_function_of_the_cube_is_recovered(d: int, known: int) -> Iterator[Relation]:
-    """All of the 4, 14 and 104 threshold functions on {0, 1}ᵈ, for d ≤ 3, from bags of one point."""
+    """All of the 4, 14 and 104 threshold functions on {0, 1}ᵈ, for d ≤ 3, from single points."""
     cube = np.array(list(itertools.product([0.0, 1.0], repeat=d)))
     weights = itertools.product(range(-2, 3), repeat=d)
     tables = {tuple(1 * (cube @ r > c)) for r in weights for c in range(-7, 7)}

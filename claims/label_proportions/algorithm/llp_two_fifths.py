@@ -99,7 +99,7 @@ def one_branch_reaches_two_fifths(low: sympy.Symbol, high: sympy.Symbol) -> Iter
 def the_algorithm_satisfies_two_fifths(
     family: str, s: int, others: int, cut: int, rng: np.random.Generator
 ) -> Iterator[Relation]:
-    """The SDP in cvxpy, its rounding and the LP, on planted pairs and single points, by a recount."""
+    """The SDP in cvxpy, its rounding and the LP, on planted pairs and single points."""
     pairs, truth = planted_bags(s + others + cut, 4, rng, family=family, n_split=s)
     sizes = [2] * (s + others) + [1, 1] * cut
     bags = Bags.labelled(pairs.points, truth.labels(pairs.points), sizes)
@@ -160,7 +160,7 @@ def gain(n: int) -> Fraction:
 @claim.for_each({"s": 0, "n": 3}, {"s": 1, "n": 1}, {"s": 3, "n": 2})
 @claim.mutant("the better of h and −h gains nothing", {"+ gain(n)": ""})
 def the_worst_solutions_have_these_counts(s: int, n: int) -> Iterator[Relation]:
-    """For m ≤ 5: as all angles tend to 90°, the labels become fair coins. A constant solves the LP."""
+    """For m ≤ 5: at right angles the labels are fair coins, and a constant solves the LP."""
     bags, factor = tight_family(s + n, s)
     yield equal(separation_probabilities(bags, factor), 1 / 2, atol=1e-6, label="angles")
     labellings = np.array(list(itertools.product([-1.0, 1.0], repeat=2 * len(bags))))

@@ -54,7 +54,7 @@ SAMPLES = 100
 def the_or_of_one_label_satisfies_every_bag(
     k: int, M: int, rng: np.random.Generator
 ) -> Iterator[Relation]:
-    """Completeness for k ≤ 4 and M ≤ 3, on all (2k + 2)ᴹ bags and on the library's samples of them."""
+    """Completeness for k ≤ 4 and M ≤ 3, on all (2k + 2)ᴹ bags and on samples of them."""
     bags, sample = dictatorship_bags(k, M), sampled_dictatorship_bags(k, M, SAMPLES, rng)
     positions = np.arange(k)
     for label in range(M):

@@ -21,8 +21,8 @@ claim = Claim(
     $\{0, 1\}^d$. A labelling that satisfies all constraints gives a monotone OR that satisfies all
     bags. This is completeness, the easy half of the paper's hardness result. That result says that
     it is NP-hard to satisfy a share $1/2 + \delta$ of such bags with any function of a constant
-    number of halfspaces. For one halfspace, on pairs that need not all be split, Saket (2022)
-    lowered the share to $4/9 + o(1)$.
+    number of halfspaces. For pairs that need not all be split, Saket (2022) lowered the hardness
+    to $4/9 + o(1)$.
     """,
     source="Saket (2021), completeness of the reduction only, not hardness (our reconstruction)",
     uses=["llp-dictatorship-test"],
