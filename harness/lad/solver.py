@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -86,20 +87,11 @@ def _power_of_two(value: float) -> float:
 
 
 def _certified_fit(task: _Task, true_weight: np.ndarray) -> Fit:
-    A, y = task.A, task.y
-    sizes = column_sizes(A, task.weight)
+    A, y, sizes = task.A, task.y, column_sizes(task.A, task.weight)
+    judge = partial(certify, A, y, true_weight, sizes, tolerance=task.tolerance, tilt=task.tilt)
     for solution, rank in _attempts(task, sizes):
         try:
-            return certify(
-                A,
-                y,
-                true_weight,
-                sizes,
-                solution,
-                rank=rank,
-                tolerance=task.tolerance,
-                tilt=task.tilt,
-            )
+            return judge(solution, rank=rank)
         except CertificationError as error:
             refusal = error
             if isinstance(error, PrecisionError):

@@ -83,8 +83,10 @@ def _dependences(gram: BlockGram) -> tuple[np.ndarray, np.ndarray]:
     # LAPACK takes any positive first pivot.
     order, rank = order - 1, rank if unit.diagonal().max() > 1 / WORST_CONDITION else 0
     kept[apart + order[rank:]] = False
-    tail = np.zeros((len(lengths), len(lengths) - rank))
-    tail[order[rank:]] = np.eye(tail.shape[1])
+    dependent = len(lengths) - rank
+    check_memory(48 * len(kept) * dependent, f"resolving {dependent:,} dependent columns")
+    tail = np.zeros((len(lengths), dependent))
+    tail[order[rank:]] = np.eye(dependent)
     tail[order[:rank]] = -linalg.solve_triangular(
         lower[:rank, :rank], lower[rank:, :rank].T, lower=True, trans="T", check_finite=False
     )

@@ -1,4 +1,4 @@
-"""The best of all polynomials of a degree: in float64 if that provably finds it, else in Arb."""
+"""The best of all polynomials of a degree: in float64 where that is enough, else in Arb."""
 
 from collections.abc import Callable
 from contextlib import suppress
