@@ -123,7 +123,7 @@ def edited(graph: EdgeList, rng: np.random.Generator, *, keeps_trees: bool) -> E
         return graph.toggled((x, y)) if x != y else graph.with_vertex([x])
     edge = one_of(graph.edges, rng)
     u, v = edge if rng.random() < 0.5 else edge[::-1]
-    match below(8 if keeps_trees else 14, rng):
+    match below(8 if keeps_trees else 15, rng):
         case 0:
             return graph.with_vertex([x])
         case 1:
@@ -147,8 +147,33 @@ def edited(graph: EdgeList, rng: np.random.Generator, *, keeps_trees: bool) -> E
             return graph.with_vertex([*graph.neighbours(x), *[x] * (rng.random() < 0.3)])
         case 12:  # make one vertex a double of another
             return graph.with_vertex(graph.neighbours(x)).without(y)
+        case 13:  # keeps a graph from `symmetric` so, if it guesses the period
+            return graph.toggled(*_orbit((x, y), n, _period(n, rng)))
         case _:
             return graph.with_vertex(below(n, rng) for _ in range(2 + below(3, rng)))
+
+
+def symmetric(n: int, rng: np.random.Generator) -> EdgeList:
+    """A random graph that a rotation maps to itself, as it does most extremal ones."""
+    period = _period(n, rng)
+    pairs = ((below(n, rng), below(n, rng)) for _ in range(1 + below(n * n // period, rng)))
+    return EdgeList.of(n, (edge for pair in pairs for edge in _orbit(pair, n, period)))
+
+
+def _period(n: int, rng: np.random.Generator) -> int:
+    """Of a rotation that fixes at most one vertex."""
+    return one_of([k for k in range(2, n + 1) if n % k == 0 or (n % k == 1 and k > 2)] or [1], rng)
+
+
+def _orbit(pair: Edge, n: int, period: int) -> set[Edge]:
+    """The vertices turn in blocks of `period`, and any that are left over stay."""
+
+    def turned(vertex: int, step: int) -> int:
+        start = vertex - vertex % period
+        return start + (vertex + step) % period if start + period <= n else vertex
+
+    images = (sorted(turned(vertex, step) for vertex in pair) for step in range(period))
+    return {(u, v) for u, v in images}
 
 
 def usual_trees(n: int) -> Iterator[EdgeList]:

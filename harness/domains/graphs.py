@@ -12,8 +12,15 @@ import networkx as nx
 import numpy as np
 from hypothesis import strategies as st
 
-from harness.domains.edge_lists import EdgeList, determinants, edited, usual_graphs, usual_trees
-from harness.domains.protocol import Domain, Empty, below
+from harness.domains.edge_lists import (
+    EdgeList,
+    determinants,
+    edited,
+    symmetric,
+    usual_graphs,
+    usual_trees,
+)
+from harness.domains.protocol import Domain, Empty, below, one_of
 from harness.domains.sized import sized
 from harness.domains.structures import Structures, bucket, checked_size, spaced
 
@@ -22,6 +29,7 @@ MOST_VERTICES = 500
 ATLAS = (1, 1, 2, 4, 11, 34, 156, 1044)
 EXACT_ORDERS = 24  # up to here, each order is a level of its own
 EDITS_TRIED = 20
+SYMMETRIC_SHARE = 0.7  # of random graphs
 
 
 class Graphs(Structures):
@@ -66,6 +74,8 @@ class Graphs(Structures):
     def random(self, rng: np.random.Generator) -> EdgeList:
         """Small orders and low densities are the likelier."""
         n = int(self.least * ((self.most + 1) / self.least) ** rng.random())
+        if not self.only_trees and rng.random() < SYMMETRIC_SHARE:
+            return self.adapted(symmetric(max(n, one_of(self.orders[:EXACT_ORDERS], rng)), rng))
         edges = [(below(v, rng), v) for v in range(1, n if self.connected else 1)]
         if not self.only_trees:
             chosen = np.triu(rng.random((n, n)) < n ** -rng.random())

@@ -17,13 +17,13 @@ from scipy import optimize
 
 from harness.search.adaptation import adapt
 from harness.search.cube import Cube
+from harness.search.population import NEAR_MISS
 
 Objective = Callable[[np.ndarray], float]
 
 SURVEY_SHARE = 0.02
 MOST_STARTS = 12
 TIE = 1e-6  # a value below this, in units of their spread, is taken for an equality case
-NEAR_MISS = 0.1
 # These count rounds, of one evaluation for each coordinate.
 DESCENT, ADAPTATION, SWEEP, FLIPS = 60, 130, 60, 130
 # A run goes on if, at its pace over the last PATIENCE rounds, it leads within FORESIGHT times as many.
@@ -74,7 +74,8 @@ def minimize(
 def _distinct(points: Sequence[np.ndarray]) -> list[np.ndarray]:
     """The first few. Those with new proportions come first, as scale often does not matter."""
     shapes: list[np.ndarray] = []
-    new, others = [], []
+    new: list[np.ndarray] = []
+    others: list[np.ndarray] = []
     for x in points[: 8 * MOST_STARTS]:
         shape = x / (abs(x).max() or 1)
         is_new = all(abs(shape - other).max() > 5 * NEIGHBOURHOOD for other in shapes)

@@ -20,8 +20,9 @@ from harness.domains.protocol import one_of
 from harness.search.space import Points, Space
 
 KEPT = 3  # in each niche
-TOURNAMENT = 5
+TOURNAMENTS = (3, 6, 24)  # the small ones explore, and the large one refines the leaders
 TIE = 1e-9  # a height below this is an equality case
+NEAR_MISS = 0.15
 AGAIN = 0.35  # the chance of one more edit
 RELABELLED = 0.05  # the share of edits that also rename, where names matter
 BEAM_WIDTH = 2
@@ -29,6 +30,7 @@ MOST_GROWN = 100  # from one point
 # Shares of the evaluations.
 LANDMARK_SHARE, RANDOM_SHARE, BEAM_SHARE = 0.2, 0.04, 0.7
 GENERATION = 32  # edits that are made before any of them is evaluated
+NEWCOMERS = 6  # random points beside them
 # Search ends after this many generations in a row that brought nothing new.
 MOST_BARREN = 5
 
@@ -94,13 +96,17 @@ class Population:
         lots = self._goals[goal].lots if goal in self._goals else []
         return sorted((members[0] for members in lots), key=itemgetter(0))
 
+    def is_near_miss(self) -> bool:
+        """Whether some goal's least height is small, but no equality case."""
+        return any(TIE < self.best(goal)[0].height < NEAR_MISS for goal in self._goals)
+
     def edits(self, rng: np.random.Generator) -> Iterator[Points]:
         goals = list(self._goals.values())
         while goals:
             lots = one_of(goals, rng).lots
             rivals = [
                 (members := lots[int(u)])[int(u % 1 * len(members))]
-                for u in (len(lots) * rng.random(TOURNAMENT)).tolist()
+                for u in (len(lots) * rng.random(one_of(TOURNAMENTS, rng))).tolist()
             ]
             points = self.space.varied(min(rivals, key=itemgetter(0)).points, rng)
             while rng.random() < AGAIN:
@@ -149,7 +155,8 @@ def _proposals(
         while grown <= BEAM_SHARE * (grown + edited) and (children := next(beam, None)) is not None:
             yield from (children := unseen(children))
             grown += len(children)
-        children = unseen(islice(population.edits(rng), GENERATION)) or strangers(GENERATION)
+        children = unseen(islice(population.edits(rng), GENERATION))
+        children += strangers(NEWCOMERS if children else GENERATION)
         yield from children
         edited, barren = edited + len(children), 0 if children else barren + 1
 

@@ -93,7 +93,7 @@ def _judge_by_elimination(
 ) -> Judgement:
     """For fractions or balls."""
     in_balls = any(isinstance(entry, arb | acb) for entry in (*a.flat, *b.flat))
-    exact = np.frompyfunc(_real_ball if in_balls else Fraction, 1, 1)
+    exact: Any = np.frompyfunc(_real_ball if in_balls else Fraction, 1, 1)
     a, b = exact(a), exact(b)
     largest = max(abs(entry).mid() if in_balls else abs(entry) for entry in (*a.flat, *b.flat))
     allowed = exact(as_fraction(relation.atol)) + exact(as_fraction(relation.stated_rtol)) * largest

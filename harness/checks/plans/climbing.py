@@ -9,7 +9,7 @@ import numpy as np
 from harness.checks.evaluation import Finding
 from harness.checks.judging import Judgement
 from harness.checks.plans.hunting import Hunt, is_interactive
-from harness.checks.plans.inquiry import DEFAULT_CASES, Try
+from harness.checks.plans.inquiry import Try
 from harness.checks.plans.tally import Tally
 from harness.domains.boxes import Box
 from harness.results import Evidence
@@ -23,7 +23,6 @@ MOST_OPTIMIZED = 10_000  # coordinates
 MOST_SIZES = 3  # at which the optimizer runs, where sizes are arguments
 FEWEST_FOR_CORNERS = 8  # cases
 POPULATION_SHARE = 0.2
-RESERVE = 3  # times the budget, for a near miss; a slow check or a quick run gets none
 # An equality with a larger tolerance is an approximation, whose error can be maximized.
 ROUNDING_ATOL = 1e-7
 
@@ -144,7 +143,7 @@ def _minimize(hunt: Hunt, try_: Try, lead: Finding, starts: list[Points], evalua
     if evaluations and cube.dimension:
         against_zero = _is_against_zero(lead.judgement)
         degree = _degree_against_zero(judged, cube, rng) if against_zero else None
-        reserve = RESERVE * evaluations if hunt.effort >= DEFAULT_CASES and degree is None else 0
+        reserve = hunt.reserve * evaluations if degree is None else 0
         minimize(objective, cube, list(map(cube.coordinates, starts)), evaluations, reserve, rng)
 
 

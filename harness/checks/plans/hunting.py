@@ -17,6 +17,7 @@ from harness.search.space import Points, Space
 EVALUATIONS_PER_COORDINATE = 4
 EVALUATIONS_OF_STRUCTURES = 70
 MOST_COORDINATES = 30
+RESERVE = 3
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ class Hunt:
     def structures(self) -> int:
         """The budget for finite structures."""
         return max(self.inquiry.own_cases, round(self.effort * EVALUATIONS_OF_STRUCTURES))
+
+    @property
+    def reserve(self) -> int:
+        """How many more budgets a near miss gets. A slow check or a quick run gets none."""
+        return RESERVE if self.effort >= DEFAULT_CASES else 0
 
     def score(self, stage: str, propose: Callable[[Try], object]) -> Tally:
         """As `Inquiry.score`, and the cases join the population."""

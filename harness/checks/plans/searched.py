@@ -92,8 +92,11 @@ def _evolve_structures(hunt: Hunt, so_far: Tally) -> Tally:
             population.remember([], up_to_isomorphism=alike)
         is_slow = Evidence.STATISTICAL in so_far.evidence
         budget = inquiry.own_cases if is_slow else hunt.structures - so_far.cases
-        inquiry.meter.expect(budget)
-        evolve(population, partial(hunt.attempt, try_), held, budget, inquiry.rng)
+        for _ in range(1 + hunt.reserve * (not is_slow)):
+            inquiry.meter.expect(budget)
+            evolve(population, partial(hunt.attempt, try_), held, budget, inquiry.rng)
+            if not population.is_near_miss():
+                break
 
     tally = hunt.score("population", propose)
     attempts = min(inquiry.own_cases, tally.cases + tally.rejected + len(tally.holes))

@@ -11,21 +11,28 @@ from hypothesis import strategies as st
 
 from harness import verify
 from harness.bench import Answer, Problem, Score, Solver, Suite, target
-from harness.bench.suites.counterexamples import held_out, tuning
+from harness.bench.suites.counterexamples import classical, extremal, held_out, structures
 from harness.bench.suites.counterexamples.statement import ATOL, Statement
 from harness.checks.relations import RTOL
 from harness.checks.storage import restore
 from harness.results import BenchRow, BenchTarget, Verdict
 
 OURS, PEER = "lemma-harness", "plain hypothesis"
-PARTS = {"tuning": tuning, "held-out": held_out}
+PARTS = {
+    "tuning, classical": classical,
+    "tuning, extremal": extremal,
+    "held-out, numbers": held_out,
+    "held-out, structures": structures,
+}
 # The number of seeds, and the step through the statements.
 EFFORTS = {"quick": (1, 4), "full": (10, 1)}
+TWIN_SEEDS = 3  # a true twin takes its whole budget, which is most of the suite's time
 
 DESCRIPTION = """\
-Inequalities from analysis, probability and linear algebra in up to 25 variables, each with a false \
-twin whose constant is 0.01% to 1% past the best one. The search was tuned on the first part; the \
-held-out part was written afterwards. The full profile tries each statement on 10 seeds.
+Sharp inequalities in up to 25 variables, and on graphs, Boolean functions and other finite \
+structures. Each has a false twin whose constant is 0.01% to 1% past the best one. The search was \
+tuned on the first two parts; the held-out parts were written afterwards. The full profile tries \
+each false twin on 10 seeds, and each true one on 3.
 
 The harness runs its default profile on both twins. Plain hypothesis draws from the same domains, \
 with no limit on its examples, for as long as the harness's whole search takes on the true twin. \
@@ -65,8 +72,9 @@ def _harness(runs: Sequence[tuple[Statement, int]]) -> Answer:
         seconds += time.process_time() - started
         stored = result.counterexample and result.counterexample.values
         found.append(dict(restore(claim.checks[result.name], stored).values) if stored else None)
-        twin = verify(statement.claim(false=False), seed=seed, raises=False)
-        false_alarms += twin.verdict is Verdict.FAIL
+        if seed < TWIN_SEEDS:
+            twin = verify(statement.claim(false=False), seed=seed, raises=False)
+            false_alarms += twin.verdict is Verdict.FAIL
     return Answer(Findings(found, false_alarms), seconds=seconds)
 
 
@@ -139,7 +147,7 @@ def _targets(rows: Sequence[BenchRow]) -> Iterator[BenchTarget]:
         theirs = total("misses", PEER, part)
         refuted = 1 - misses / runs if runs and misses is not None else None
         ratio = misses / theirs if theirs and misses is not None else None
-        yield target(f"Refuted, {name}", [refuted], at_least=0.95, style="{:.1%}")
+        yield target(f"Refuted, {name}", [refuted], at_least=0.99, style="{:.1%}")
         yield target(
             f"Misses over plain hypothesis's, {name}", [ratio], at_most=0.25, style="{:.3f}"
         )
@@ -157,7 +165,7 @@ suite = Suite(
             {"part": part, "seeds": seeds, "step": step},
             profiles=[profile],
             raced=False,
-            timeout=90 * seeds,
+            timeout=200 * seeds,
         )
         for profile, (seeds, step) in EFFORTS.items()
         for part, module in PARTS.items()

@@ -1,125 +1,105 @@
-"""The third of the corpus that was written after tuning. Tuning on it would spoil it."""
+"""Statements about numbers that were written after tuning. Tuning on them would spoil them."""
 
 import itertools
 import math
 
 import numpy as np
 from scipy.spatial.distance import pdist
-from scipy.special import entr, factorial
+from scipy.special import ndtr
 
-from harness import arrays, reals
+from harness import arrays, integers, reals
 from harness.bench.suites.counterexamples.statement import Sides, sharp
 from harness.strategies import frames, probability_vectors, psd_matrices
 
-# Riesz's interpolation formula for degree 6 needs only values on this grid.
-ANGLES = np.outer(np.arange(48) * np.pi / 24, np.arange(1, 7))
+TRIPLES = np.array(list(itertools.combinations(range(5), 3))).T
 FIVE = np.arange(1, 6)
-GOLDEN = (1 + math.sqrt(5)) / 2
-ICOSAHEDRON = np.array(
-    [np.roll([0, a, b * GOLDEN], k) for a in (-1, 1) for b in (-1, 1) for k in range(3)]
-) / math.hypot(1, GOLDEN)
-ICOSAHEDRON_DISTANCES = pdist(ICOSAHEDRON).sum()
-TABLE = np.sin(np.arange(144.0) ** 2).reshape(12, 12)
-TABLE_CUT_NORM = abs(np.array(list(itertools.product((-1, 1), repeat=12))) @ TABLE).sum(1).max()
-GRAM = TABLE[:3, :3] @ TABLE[:3, :3].T / 3 + 0.2 * np.eye(3)
+SPECTRUM = np.array([3.0, 1, 4, 9, 2, 6])
+FACTOR = np.cos(np.arange(196.0) ** 1.5).reshape(14, 14)
+CORNERS = np.array(list(itertools.product((-1, 1), repeat=14)))
+FARTHEST_CORNER = np.linalg.norm(CORNERS @ FACTOR, axis=1).max()
+FIXED = FACTOR[:3, :3] @ FACTOR[:3, :3].T
+PRICES = np.array([2.0, 3, 5, 7, 11, 13, 17, 19])
 
 
-def _on_sphere(angles: np.ndarray) -> np.ndarray:
-    u, v = angles.T
-    return np.column_stack([np.cos(u) * np.cos(v), np.sin(u) * np.cos(v), np.sin(v)])
+def _directions(x: np.ndarray) -> np.ndarray:
+    """Of the rows, which are moved a little so that none is zero."""
+    x = x + np.array([0, 0, 1e-3 / math.pi])
+    return x / np.linalg.norm(x, axis=1)[:, None]
 
 
-# Analysis
+# Geometry
 
 
-@sharp(1e-4, a=reals(1.5, 9), b=reals(0.1, 40), p=reals(1.2, 5))
-def young(a: float, b: float, p: float) -> Sides:
-    q = p / (p - 1)
-    return a * b, a**p / p + b**q / q
+@sharp(1e-4, x=arrays((7, 3), -1, 1))
+def thomson_seven_charges(x: np.ndarray) -> Sides:
+    """The pentagonal bipyramid, which is the best known arrangement."""
+    return 1 / np.sum(1 / (pdist(_directions(x)) + 1e-30)), 1 / 14.452977414
 
 
-@sharp(5e-3, c=arrays((2, 6), -1, 1), constant=reals(-1, 1))
-def bernstein_derivative(c: np.ndarray, constant: float) -> Sides:
-    cos, sin, orders = np.cos(ANGLES), np.sin(ANGLES), np.arange(1, 7)
-    slope = cos @ (orders * c[1]) - sin @ (orders * c[0])
-    return abs(slope).max(), 6 * abs(constant + cos @ c[0] + sin @ c[1]).max()
+@sharp(5e-3, x=arrays((5, 2), 0, 1))
+def heilbronn_five_points(x: np.ndarray) -> Sides:
+    a, b, c = (x @ [1, 1j])[TRIPLES]
+    return abs(((b - a).conj() * (c - a)).imag).min() / 2, math.sqrt(3) / 9
 
 
-@sharp(1e-3, corners=arrays((8, 2), -1, 1))
-def isoperimetric_octagon(corners: np.ndarray) -> Sides:
-    z = corners @ [1, 1j]
-    area = (z.conj() @ np.roll(z, 1)).imag / 2
-    return 32 * math.tan(math.pi / 8) * abs(area), abs(z - np.roll(z, 1)).sum() ** 2
+@sharp(5e-3, x=arrays((7, 3), -1, 1))
+def tammes_seven_points(x: np.ndarray) -> Sides:
+    return pdist(_directions(x)).min(), 1.2568705
 
 
-@sharp(1e-4, x=reals(-10, 10), y=reals(-10, 10))
-def shubert(x: float, y: float) -> Sides:
-    first, second = (FIVE @ np.cos((FIVE + 1) * t + FIVE) for t in (x, y))
-    return -first * second, 186.73090883102384
+@sharp(1e-2, x=arrays((6, 3), -1, 1))
+def equiangular_lines(x: np.ndarray) -> Sides:
+    x = _directions(x)
+    return 1 / math.sqrt(5), abs(np.triu(x @ x.T, 1)).max()
 
 
-@sharp(5e-3, angles=arrays((6, 2), -4, 4))
-def tammes_six_points(angles: np.ndarray) -> Sides:
-    return pdist(_on_sphere(angles)).min(), math.sqrt(2)
+# Analysis and probability
 
 
-@sharp(1e-4, angles=arrays((12, 2), -4, 4))
-def twelve_points_far_apart(angles: np.ndarray) -> Sides:
-    return pdist(_on_sphere(angles)).sum(), ICOSAHEDRON_DISTANCES
+@sharp(1e-3, x=arrays(5, 0, math.pi))
+def michalewicz(x: np.ndarray) -> Sides:
+    return np.sin(x) @ np.sin(FIVE * x * x / math.pi) ** 20, 4.68765818
 
 
-# Probability
+@sharp(1e-4, x=arrays(4, -500, 500))
+def schwefel(x: np.ndarray) -> Sides:
+    return x @ np.sin(np.sqrt(abs(x))), 4 * 418.98288728
 
 
-@sharp(1e-3, p=probability_vectors(5, 0.05), x=arrays(5, -3, 3))
-def cantelli(p: np.ndarray, x: np.ndarray) -> Sides:
-    centred = x + FIVE - p @ (x + FIVE)
-    variance = p @ centred**2
-    return p[0] * (variance + centred[0] ** 2), variance
+@sharp(1e-4, x=reals(1))
+def logarithm_below_a_small_power(x: float) -> Sides:
+    return math.log(x), 100 / math.e * x**0.01
 
 
-@sharp(1e-2, p=arrays(5, 0, 1))
-def le_cam(p: np.ndarray) -> Sides:
-    law = np.ones(1)
-    for chance in p:
-        law = np.convolve(law, [1 - chance, chance])
-    poisson = math.exp(-p.sum()) * p.sum() ** np.arange(6) / factorial(np.arange(6))
-    return np.maximum(law - poisson, 0).sum(), p @ p
+@sharp(1e-4, n=integers(1, 10**9), p=reals(0, 1))
+def one_success(n: int, p: float) -> Sides:
+    return n * p * math.exp(n * math.log1p(-p)) if p < 1 else 0.0, 1 / math.e
 
 
-@sharp(1e-4, p=probability_vectors(9))
-def channel_capacity(p: np.ndarray) -> Sides:
-    """Input 0 is sent as it is, and each of the others is confused with its neighbour."""
-    received = np.r_[p[0], (p[1:] + np.roll(p[1:], 1)) / 2]
-    return entr(received).sum() - (1 - p[0]) * math.log(2), math.log(5)
+@sharp(1e-4, a=reals(-30, 30), width=reals(0.01, 100))
+def gaussian_mass_of_an_interval(a: float, width: float) -> Sides:
+    return ndtr(a - 7 + width) - ndtr(a - 7), width / math.sqrt(2 * math.pi)
 
 
-@sharp(1e-3, x=arrays(25, -1, 1))
-def samuelson(x: np.ndarray) -> Sides:
-    x = x + TABLE[:5, :5].ravel() / 3
-    return abs(x - x.mean()).max(), math.sqrt(24) * x.std()
+@sharp(1e-4, p=probability_vectors(8, 1e-3))
+def titu(p: np.ndarray) -> Sides:
+    return PRICES.sum() ** 2, PRICES**2 @ (1 / p)
 
 
 # Linear algebra
 
 
-@sharp(1e-4, q=frames(5, 5))
-def von_neumann_trace(q: np.ndarray) -> Sides:
-    return np.sum(TABLE[:5, :5] * q), np.linalg.norm(TABLE[:5, :5], "nuc")
+@sharp(1e-3, u=frames(2, 6))
+def wielandt(u: np.ndarray) -> Sides:
+    form = u * SPECTRUM @ u.T
+    return form[0, 1] ** 2, (8 / 10) ** 2 * form[0, 0] * form[1, 1]
 
 
-@sharp(1e-4, a=psd_matrices(3, 0.1))
-def minkowski_determinant(a: np.ndarray) -> Sides:
-    roots = np.cbrt(np.linalg.det(np.array([a, GRAM, a + GRAM])))
-    return roots[0] + roots[1], roots[2]
+@sharp(1e-3, x=arrays(14, -1, 1))
+def farthest_corner(x: np.ndarray) -> Sides:
+    return np.linalg.norm(x @ FACTOR), FARTHEST_CORNER
 
 
-@sharp(1e-4, angles=arrays((4, 2), -4, 4))
-def tsirelson(angles: np.ndarray) -> Sides:
-    a, b, c, d = _on_sphere(angles)
-    return a @ (c + d) + b @ (c - d), 2 * math.sqrt(2)
-
-
-@sharp(1e-3, x=arrays(12, -1, 1), y=arrays(12, -1, 1))
-def cut_norm(x: np.ndarray, y: np.ndarray) -> Sides:
-    return x @ TABLE @ y, TABLE_CUT_NORM
+@sharp(1e-3, a=psd_matrices(3))
+def bhatia_kittaneh(a: np.ndarray) -> Sides:
+    return math.sqrt(np.linalg.norm(a @ FIXED, 2)), np.linalg.norm(a + FIXED, 2) / 2

@@ -1,4 +1,4 @@
-"""The two thirds of the corpus on which the search was tuned."""
+"""Classical inequalities on which the search was tuned."""
 
 import itertools
 import math
