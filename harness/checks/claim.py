@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import replace
-from typing import Any, Never, Protocol, TypeVar, overload
+from pathlib import Path
+from typing import Any, Literal, Never, Protocol, TypeVar, overload
 
 from harness.checks import called  # noqa: F401  # says how a function's check is run
 from harness.checks.check import Check, Mutant
@@ -17,6 +18,7 @@ from harness.checks.plans.searched import Searched
 from harness.checks.plans.symbolic import Symbolic
 from harness.checks.stated import Stated, read_stated
 from harness.formulas.printing import printed
+from harness.macros import Macro, expand, read_macros
 from harness.mistakes import ClaimError
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -44,10 +46,24 @@ def is_collecting() -> bool:
     return _collected.get(None) is not None
 
 
+def _read_preamble(preamble: str | Path) -> dict[str, Macro]:
+    advice = r"`macros` takes a pathlib.Path, or LaTeX such as r'\newcommand{\R}{\mathbb{R}}'"
+    if not isinstance(preamble, str | Path):
+        raise ClaimError(f"{advice}, not {preamble!r:.80}")
+    text = preamble.read_text("utf-8", "replace") if isinstance(preamble, Path) else preamble
+    macros = read_macros(text)
+    if preamble and not macros:
+        raise ClaimError(f"no macro is defined in {str(preamble)!r:.80}; {advice}")
+    return macros
+
+
 class Claim:
     """A mathematical statement together with the checks that could refute it.
 
     `uses` names the claims that its proof rests on; `unchecked` says what no program can check.
+    `macros` is a paper's LaTeX preamble, as text or a path. With `expect="fail"` the statement is
+    known to be false, and the claim passes while a check refutes it.
+
     The decorators go in any order and return the function as it was.
     """
 
@@ -59,14 +75,20 @@ class Claim:
         source: str = "",
         uses: Iterable[str] = (),
         unchecked: str = "",
+        macros: str | Path = "",
+        expect: Literal["pass", "fail"] = "pass",
     ) -> None:
-        self.id, self._statement, self.source, self.unchecked = id, statement, source, unchecked
+        self.id, self.source, self.expect = id, source, expect
         self.uses = [uses] if isinstance(uses, str) else list(uses)
         for text in (id, statement, source, unchecked, *self.uses):
             if not isinstance(text, str):
                 raise ClaimError(f"a claim's id, texts and uses are strings, not {text!r}")
         if not id.strip() or not id.isprintable():
             raise ClaimError(f"a claim's id is a short name such as 'chord-below-arc', not {id!r}")
+        if expect not in ("pass", "fail"):
+            raise ClaimError(f'a claim expects "pass" or "fail", not {expect!r}')
+        self.macros = _read_preamble(macros)
+        self._statement, self.unchecked = self.expanded(statement), self.expanded(unchecked)
         caller = sys._getframe(1)
         self.location = f"{caller.f_code.co_filename}:{caller.f_lineno}"
         self._checks: dict[Callable[..., Any], Check] = {}
@@ -93,6 +115,12 @@ class Claim:
             named[name if number == 1 else f"{name}[{number}]"] = check
         return named
 
+    def expanded(self, text: Any) -> Any:
+        """With the paper's macros written out in each string. Anything else is left as it is."""
+        if isinstance(text, Mapping):
+            return {name: self.expanded(value) for name, value in text.items()}
+        return expand(text, self.macros) if isinstance(text, str) else text
+
     def states(
         self,
         statement: str,
@@ -107,7 +135,10 @@ class Claim:
         """
         caller = sys._getframe(1)
         location = f"{caller.f_code.co_filename}:{caller.f_lineno}"
-        stated = read_stated(statement, given, mutants or {}, location)
+        given = map(self.expanded, [given] if isinstance(given, str) else given)
+        stated = read_stated(
+            self.expanded(statement), given, self.expanded(mutants or {}), location
+        )
         self._stated.append((str(name or printed(stated.statement.conclusion)), stated))
 
     def for_all(self, /, *unnamed: Never, **domains: Any) -> Decorator:

@@ -1,9 +1,8 @@
 """`harness verify`."""
 
+import os
 import re
-import signal
-from contextlib import ExitStack
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
 
 import click
@@ -33,6 +32,7 @@ def _parse_shard(_: click.Context, __: click.Parameter, text: str) -> tuple[int,
     help="Run only part I of N; `harness report` merges the parts.",
 )
 @click.option("--scheduler", metavar="ADDRESS", help="Run on this Dask cluster.")
+@click.option("--watch", is_flag=True, help="Keep running, and rerun each file when it is saved.")
 @options.out
 def verify(
     selectors: tuple[str, ...],
@@ -42,47 +42,27 @@ def verify(
     timeout: float | None,
     shard: tuple[int, int],
     scheduler: str | None,
+    watch: bool,
     out: Path,
 ) -> None:
     """Check claims and write a report. With no selector, all bundled claims."""
     click.echo(f"seed {seed}, profile {profile}")
 
-    from harness.report import write_reports
-    from harness.report.verify import progress, terminal
-    from harness.runner import cluster
-    from harness.runner.discovery import discover
-    from harness.runner.isolation import run_jobs
-    from harness.runner.session import Executor, Session
+    from harness.runner.discovery import selected_sources
+    from harness.runner.isolation import start_server
 
-    effort = Effort(profile, seed, timeout)
-    with options.reporting(out, "verify"), options.child_processes(), ExitStack() as stack:
-        execute: Executor = partial(run_jobs, workers=jobs)
-        if scheduler:
-            try:
-                execute = partial(cluster.run_jobs, stack.enter_context(cluster.connect(scheduler)))
-            except cluster.ClusterError as error:
-                raise options.Refusal(str(error)) from None
-        stopped_by, session = "interrupted", Session(effort)
-        try:
-            session.plan(discover(selectors, effort, jobs), *shard)
-            options.check_writable(out)
-            with progress.showing(len(session.pending)) as display:
-                session.run(execute, display)
-        except KeyboardInterrupt:
-            if not session.claims:
-                raise
-        except (cluster.ClusterError, OSError) as error:
-            if not session.claims:
-                raise options.Refusal(f"the checks cannot be started: {error}") from None
-            stopped_by = f"stopped ({error})"
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, signal.SIG_IGN)  # a second Ctrl-C must not cost the results
-        run = session.record(stopped_by)
-    try:
-        with options.writing(out):
-            written = write_reports(out, verify=run)
-    finally:  # a counterexample is shown even if it cannot be saved
-        terminal.print_summary(run)
-    click.echo(f"Wrote {', '.join(path.name for path in written if path.parent == out)} in {out}")
+    if watch:  # Python's cache misses an edit that keeps a module's size within one second
+        os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    with options.child_processes():
+        with suppress(OSError):  # the first job tries again, and reports it
+            start_server(selected_sources(selectors))
+
+        from harness.commands.verifying import Verification, executor
+
+        with executor(scheduler, jobs) as execute:
+            work = Verification(
+                selectors, Effort(profile, seed, timeout), jobs, shard, execute, out
+            )
+            run = work.on_every_save() if watch else work.once()
     # More shards than checks leave some shards empty, and nothing is wrong with those.
     raise SystemExit(0 if run.passed or not (run.claims or run.incomplete) else 1)

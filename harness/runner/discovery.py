@@ -5,7 +5,7 @@ import fnmatch
 import glob
 import os
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
@@ -32,9 +32,45 @@ class Found:
     text_digest: int  # so that shards of different versions of a file never merge
 
 
-def discover(selectors: Sequence[str], effort: Effort, workers: int) -> list[Found]:
+Describe = Callable[[Sequence[Source], Effort, int], list[Found]]
+
+
+def discover(
+    selectors: Sequence[str], effort: Effort, workers: int, describe: Describe | None = None
+) -> list[Found]:
     """Every claim that any selector names: an id, a glob, a path, or PATH::ID."""
-    wanted: dict[Source, list[str]] = {}  # patterns on the ids in each file
+    wanted, unmatched = _wanted(selectors)
+    everything = (describe or describe_all)(list(wanted), effort, workers)
+    ids = [found.outline.id for found in everything if found.outline.id != found.source.name]
+    for pattern in unmatched:
+        if not _matching(ids, pattern) and len(ids) == len(everything):
+            raise SelectionError(
+                _unknown(pattern, ids if "::" in "".join(selectors) else [*ids, *bundled_sources()])
+            )
+    chosen = [
+        found
+        for found in everything
+        if found.outline.id == found.source.name
+        or any(_matching([found.outline.id], pattern) for pattern in wanted[found.source])
+    ]
+    if not chosen:
+        raise SelectionError(f"no claim is defined in {', '.join(selectors)}")
+    return _flag_duplicates(chosen)
+
+
+def selected_sources(selectors: Sequence[str]) -> list[Source]:
+    return list(_wanted(selectors)[0])
+
+
+def is_selection(selectors: Sequence[str]) -> bool:
+    """Whether they pick among a project's claims. The working folder, or one in it, is a whole."""
+    paths = [Path(selector).resolve() for selector in selectors]
+    return not all(path.is_dir() and Path.cwd() in (path, path.parent) for path in paths)
+
+
+def _wanted(selectors: Sequence[str]) -> tuple[dict[Source, list[str]], list[str]]:
+    """The patterns on the ids in each file, and those that have yet to match an id."""
+    wanted: dict[Source, list[str]] = {}
     unmatched: list[str] = []
     bundled = bundled_sources()
     for selector in selectors or ["*"]:
@@ -48,23 +84,7 @@ def discover(selectors: Sequence[str], effort: Effort, workers: int) -> list[Fou
         known = {source.path: source for source in wanted}  # one file may be spelled in two ways
         for source in sources:
             wanted.setdefault(known.get(source.path, source), []).append(pattern or "*")
-
-    everything = describe_all(list(wanted), effort, workers)
-    ids = [found.outline.id for found in everything if found.outline.id != found.source.name]
-    for pattern in unmatched:
-        if not _matching(ids, pattern) and len(ids) == len(everything):
-            raise SelectionError(
-                _unknown(pattern, ids if "::" in "".join(selectors) else [*ids, *bundled])
-            )
-    chosen = [
-        found
-        for found in everything
-        if found.outline.id == found.source.name
-        or any(_matching([found.outline.id], pattern) for pattern in wanted[found.source])
-    ]
-    if not chosen:
-        raise SelectionError(f"no claim is defined in {', '.join(selectors)}")
-    return _flag_duplicates(chosen)
+    return wanted, unmatched
 
 
 def _matching(ids: list[str], pattern: str) -> list[str]:

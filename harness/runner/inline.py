@@ -1,12 +1,11 @@
 """Runs a claim in the calling process, for notebooks and pytest tests."""
 
-from msgspec.structs import replace
-
 from harness.checks.claim import Claim, is_collecting
+from harness.checks.concluding import concluded
 from harness.checks.verdicts import run_check
 from harness.profiles import Effort
 from harness.report.verify.terminal import claim_text
-from harness.results import ClaimResult, Verdict, worst
+from harness.results import ClaimResult, Verdict
 from harness.runner.loading import outline_claim
 
 
@@ -37,7 +36,7 @@ def verify(
         else c
         for c in outline.checks
     ]
-    result = replace(outline, checks=checks, verdict=worst(check.verdict for check in checks))
+    result = concluded(outline, checks)
     # While `harness verify` loads a file, raising would cost the result that it is about to find.
     if raises and result.verdict is not Verdict.PASS and not is_collecting():
         raise ClaimFailed(result)

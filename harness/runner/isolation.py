@@ -7,6 +7,7 @@ import, and never sees what another job did.
 
 import json
 import multiprocessing
+import multiprocessing.forkserver
 import multiprocessing.util
 import os
 import re
@@ -76,6 +77,12 @@ def run_jobs(
     finally:
         for host in hosts:
             host.close()
+
+
+def start_server(sources: Iterable[Source]) -> None:
+    """Returns at once, so that the server's imports and the caller's own run side by side."""
+    _configure_server(sources)
+    multiprocessing.forkserver.ensure_running()
 
 
 def stop_server() -> None:

@@ -49,6 +49,7 @@ def prepare(source: Source) -> None:
 def outline_claim(claim: Claim) -> ClaimResult:
     """The record of a claim whose checks have not run."""
     checks = [outline(check, name) for name, check in claim.checks.items()]
+    checks = [replace(check, description=claim.expanded(check.description)) for check in checks]
     checks += [
         CheckResult(
             name=f"line {place.rpartition(':')[2]}",
@@ -73,6 +74,7 @@ def outline_claim(claim: Claim) -> ClaimResult:
         statement=claim.statement,
         uses=claim.uses,
         unchecked=claim.unchecked,
+        expect=claim.expect,
         checks=checks or [lacking],
     )
 

@@ -27,11 +27,11 @@ class Parcel:
 
 def pack(jobs: Sequence[Job]) -> Parcel:
     """Only the claim files and the local modules that they import leave this machine."""
-    needed = {path for source in {job.source for job in jobs} for path in _local_modules(source)}
+    needed = {path for source in {job.source for job in jobs} for path in local_modules(source)}
     return Parcel(jobs, {path: path.read_bytes() for path in needed}, Path.cwd())
 
 
-def _local_modules(source: Source) -> set[Path]:
+def local_modules(source: Source) -> set[Path]:
     folders = source.import_folders()
     found, unread = set(), [source.path]
     while unread:

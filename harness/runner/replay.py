@@ -20,6 +20,7 @@ def replay_run(
 ) -> list[tuple[str, CheckResult]]:
     """The claim id and the new result for each check that failed."""
     failed = [(claim, c) for claim in run.claims for c in claim.checks if c.counterexample]
+    failed = [(claim, c) for claim, c in failed if c.verdict is not Verdict.PASS]  # or expected
     sources = [
         s for s in dict.fromkeys(_source(claim) for claim, _ in failed) if _is_trusted(s, named)
     ]

@@ -3,19 +3,22 @@
 import hashlib
 import shlex
 import time
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from harness.checks.concluding import as_expected, concluded
 from harness.checks.strands import joined
 from harness.environment import describe_environment, timestamp
 from harness.profiles import Effort, Progress
 from harness.report.verify.progress import Display
-from harness.results import CheckResult, ClaimResult, Shard, Verdict, VerifyRun, worst
-from harness.runner.discovery import Found
+from harness.results import CheckResult, ClaimResult, Shard, Verdict, VerifyRun, grouped
+from harness.runner.discovery import Found, is_selection
 from harness.runner.host import Job, Reply, Watch
+from harness.runner.references import unknown_ids
+from harness.runner.sources import Source
 
 Key = tuple[str, str]  # claim id, check name
 Executor = Callable[[Sequence[Job], Watch], Generator[tuple[Job, Reply], None, None]]
@@ -49,8 +52,8 @@ class _Pending:
 
 
 class Session:
-    def __init__(self, effort: Effort) -> None:
-        self.effort = effort
+    def __init__(self, effort: Effort, selectors: Sequence[str] = ()) -> None:
+        self.effort, self.selectors = effort, list(selectors)
         self.started, self._clock = timestamp(), time.perf_counter()
         self.claims: Sequence[Found] = []
         self.results: dict[Key, CheckResult] = {}
@@ -63,13 +66,28 @@ class Session:
         texts = sorted({found.text_digest for found in claims})
         digest = hashlib.sha256(repr((self.effort.seed, self.effort.profile, keys, texts)).encode())
         self.shard = Shard(plan=digest.hexdigest()[:16], index=index, count=count)
-        mine = set(keys[index - 1 :: count])
+        # Whether a false claim is refuted depends on all its checks, so they share a shard.
+        self._false = {found.outline.id for found in claims if found.outline.expect == "fail"}
+        units = grouped(keys, lambda key: key[0] if key[0] in self._false else key)
+        mine = {key for unit in list(units.values())[index - 1 :: count] for key in unit}
         for key, (found, check) in everything.items():
             if key in mine and check.name in found.needs:
                 self.pending[key] = _Pending(check, self._jobs(found, key))
             elif key in mine:
                 self.results[key] = check
         self.claims = claims
+
+    def reuse(self, earlier: Mapping[Source, Mapping[Key, CheckResult]]) -> None:
+        """These checks need not run again."""
+        for key, pending in list(self.pending.items()):
+            if result := earlier.get(pending.jobs[0].source, {}).get(key):
+                self.results[key] = result
+                del self.pending[key]
+
+    def results_by_source(self) -> dict[Source, dict[Key, CheckResult]]:
+        sources = {found.outline.id: found.source for found in self.claims}
+        parts = grouped(self.results.items(), lambda item: sources[item[0][0]])
+        return {source: dict(items) for source, items in parts.items()}
 
     def _jobs(self, found: Found, key: Key) -> list[Job]:
         needs = found.needs[key[1]]
@@ -95,7 +113,8 @@ class Session:
                 if result := joined(map(pending.parts.get, pending.jobs)):
                     self.results[key] = result
                     del self.pending[key]
-                    display.finished(key[0], result)
+                    shown = as_expected(result) if key[0] in self._false else result
+                    display.finished(key[0], shown)
 
     def record(self, stopped_by: str = "") -> VerifyRun:
         """The run so far. A check that has not finished is an error, so no claim passes by luck."""
@@ -104,12 +123,16 @@ class Session:
             for key, pending in self.pending.items()
         }
         results = unfinished | self.results
-        claims = [self._claim(found, results) for found in self.claims]
+        picks = is_selection(self.selectors)
+        unknown = unknown_ids(self.claims, picks)
+        claims = [self._claim(found, results, unknown) for found in self.claims]
         lacking = f"{stopped_by}: {len(unfinished)} of {len(results)} checks did not finish"
         return VerifyRun(
             seed=self.effort.seed,
             profile=self.effort.profile,
             claims=[claim for claim in claims if claim.checks],
+            selectors=self.selectors,
+            is_selection=picks,
             shards=[self.shard],
             incomplete=[lacking] if unfinished else [],
             started=self.started,
@@ -117,7 +140,9 @@ class Session:
             environment=describe_environment(),
         )
 
-    def _claim(self, found: Found, results: dict[Key, CheckResult]) -> ClaimResult:
+    def _claim(
+        self, found: Found, results: dict[Key, CheckResult], unknown: set[str]
+    ) -> ClaimResult:
         claim, source = found.outline, found.source
         checks = [results[claim.id, c.name] for c in claim.checks if (claim.id, c.name) in results]
         path = f"./{source.name}" if source.name.startswith("-") else source.name
@@ -126,9 +151,8 @@ class Session:
         )
         options = ["--seed", str(self.effort.seed), "--profile", self.effort.profile]
         return replace(
-            claim,
-            checks=checks,
-            verdict=worst(check.verdict for check in checks),
+            concluded(claim, checks),
+            unknown_uses=[id for id in claim.uses if id in unknown],
             rerun=shlex.join(["harness", "verify", selector, *options]),
         )
 

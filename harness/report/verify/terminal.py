@@ -1,11 +1,9 @@
 """Claims and their results on a terminal. Users' text is printed as text, never as markup."""
 
 import textwrap
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Container, Iterator, Sequence
 
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 from rich.text import Text
 
 from harness.report.escaping import printable
@@ -45,28 +43,10 @@ def _badge(verdict: Verdict) -> Text:
     return Text.assemble((f"{MARKS[verdict]} {verdict:<9} ", STYLES[verdict]))
 
 
-@contextmanager
-def progress(total: int) -> Iterator[Callable[[str, CheckResult], None]]:
-    """A live bar on a terminal. Anywhere, a line as soon as a check does not pass."""
-    console = Console(stderr=True, soft_wrap=True)
-    columns = BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    latest = TextColumn("{task.description}", markup=False, style="dim")
-    bar = Progress(
-        *columns, latest, console=console, transient=True, disable=not console.is_terminal
-    )
-    task = bar.add_task("", total=total)
-
-    def notify(claim_id: str, check: CheckResult) -> None:
-        bar.update(task, advance=1, description=printable(claim_id))
-        if check.verdict is not Verdict.PASS:
-            console.print(_badge(check.verdict) + _text(f"{claim_id}: {check.name}"))
-
-    with bar:
-        yield notify
-
-
-def print_summary(run: VerifyRun) -> None:
-    claims, noted = in_order(run.claims), cautions(run.claims)
+def print_summary(run: VerifyRun, unchanged: Container[str] = ()) -> None:
+    """Of the `unchanged` claims, only those that did not pass are shown again, in one line each."""
+    noted = cautions(run.claims)
+    claims = [claim for claim in in_order(run.claims) if claim.id not in unchanged]
     width = max((len(claim.id) for claim in claims), default=0)
     detailed = len(claims) <= MOST_CLAIMS_IN_DETAIL
     lines = []
@@ -81,12 +61,17 @@ def print_summary(run: VerifyRun) -> None:
     for claim in reversed(summary.worst_first(claims)):
         lines += _claim_lines(claim, noted[claim.id])
         lines += [_text(f"rerun: {claim.rerun}", 2, "dim"), Text()]
+    still = (claim for claim in summary.worst_first(run.claims) if claim.id in unchanged)
+    lines += [_badge(claim.verdict) + _text(f"{claim.id}, as before") for claim in still]
     headline, checks = summary.headline(run), summary.all_checks(run)
     style = {"passed": "bold green", "partial": "bold"}.get(headline.state, "bold red")
     notes = [*headline.notes, *([] if detailed else count_cautions(noted))]
     _print(
         *lines,
-        *(_text(line, style="dim") for line in _legend(checks)),
+        *(
+            _text(line, style="dim")
+            for line in _legend([c for claim in claims for c in claim.checks])
+        ),
         _text(f"{headline.sentence}. {summary.totals(checks)}; {run.seconds:.1f} s", style=style),
         *(_text(note, style="yellow") for note in notes),
     )
