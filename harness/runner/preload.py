@@ -6,8 +6,6 @@ import os
 from contextlib import suppress
 from importlib import import_module
 
-from harness import Claim, at_most, reals
-from harness.checks.verdicts import run_check
 from harness.runner.isolation import PRELOAD_VARIABLE
 
 
@@ -23,6 +21,9 @@ def _import_all() -> None:
 
 def _warm_up() -> None:
     """Hypothesis does much of its importing on first use."""
+    from harness import Claim, at_most, reals  # only now, with the collector off
+    from harness.checks.verdicts import run_check
+
     claim = Claim("warm-up")
     claim.for_all(x=reals(0, 1))(lambda x: at_most(x, 1.0))
     for name, check in claim.checks.items():
