@@ -3,6 +3,7 @@
 from functools import cached_property
 
 import numpy as np
+from scipy import sparse
 from scipy.special import expit
 
 from harness.llp.bags import Bags
@@ -14,6 +15,7 @@ from harness.llp.paper.starts import miscount
 FITTED_FOR_FREE = 2  # bags per weight, which a halfspace can satisfy whatever their labels are
 LITTLE_DOUBT, MUCH_DOUBT = 0.015, 0.3
 LITTLE_DISPERSION = 0.6
+MOST_SPARSE_WEIGHTS = 100  # with more, a first guess on dense rows costs far more than the model
 CALIBRATION_ROWS = 1000
 
 
@@ -86,19 +88,20 @@ class Fits:
         return rival if gain > self.n_weights else self.regularized
 
     def looks_separable(self) -> bool:
-        bags = self.bags
+        bags, search = self.bags, self.search
         # Bags that the majority rule satisfies are no evidence.
         contested = min(np.count_nonzero(bags.positives != agreed) for agreed in (0, bags.sizes))
-        if self.has_many_bags and contested > self.n_weights and self.search.is_possible:
-            if bags.at_most_pairs and self.search.sample.first_guess_is_nearly_right():
-                return True
-            if self.model.doubt < LITTLE_DOUBT:
-                return True
-            # Rows that hug the boundary look like noise until their margins are magnified.
-            might_hug = bags.at_most_pairs and self.model.doubt < MUCH_DOUBT
-            if might_hug and self.search.sample.refocusing_satisfies_all():
-                return True
-        return self.counts_are_too_regular
+        if not (self.has_many_bags and contested > self.n_weights and search.is_possible):
+            return self.counts_are_too_regular
+        is_wide = sparse.issparse(bags.points) and self.n_weights > MOST_SPARSE_WEIGHTS
+        is_quick = bags.at_most_pairs and not is_wide
+        if is_quick and search.sample.first_guess_is_nearly_right():
+            return True
+        if self.model.doubt < LITTLE_DOUBT or self.counts_are_too_regular:
+            return True
+        # Rows that hug the boundary look like noise until their margins are magnified.
+        might_hug = is_quick and self.model.doubt < MUCH_DOUBT
+        return might_hug and search.sample.refocusing_satisfies_all()
 
 
 def calibrated(bags: Bags, halfspace: Halfspace) -> Halfspace:

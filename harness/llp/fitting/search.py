@@ -27,7 +27,7 @@ MOST_SPARSE_ENTRIES = 200_000_000  # zeros included, since the search makes the 
 FEW_BAGS = 8  # per dimension
 SAMPLE_BAGS = 15  # per dimension
 LEAST_SAMPLE, LEAST_STRIDE = 300, 8
-SHALLOW = 0.003  # the wrong rows' share of all rows' distance from the boundary
+SHALLOW = 0.003  # the wrong rows' share of all rows' distance from the boundary, if classes are even
 ROUNDINGS = 20
 
 
@@ -86,7 +86,8 @@ class Search:
         scores = self.first_guess.rough_scores(self.bags.points)
         depths = np.abs(scores) / self.frame.lengths
         wrong = (scores > 0) != self.bags.likeliest_labels(scores)
-        return depths[wrong].sum() < SHALLOW * depths.sum()
+        share = self.bags.positives.sum() / len(scores)
+        return depths[wrong].sum() < SHALLOW * 2 * min(share, 1 - share) * depths.sum()
 
     def refocusing_satisfies_all(self) -> bool:
         counts = (self.bags.count(fit.rough_scores(self.bags.points)) for fit in self.polished())

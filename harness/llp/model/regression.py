@@ -10,9 +10,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from harness.llp.halfspace import Points
+from harness.llp.halfspace import Points, dense
 
 MOST_COLUMNS = 300  # that are decomposed in full
+SPARSE_SHARE = 0.08  # of stored entries, above which a dense product is faster
 KRYLOV_STEPS = 40
 
 
@@ -25,6 +26,9 @@ class Regression:
     def __init__(
         self, matrix: Points, offset: np.ndarray, units: np.ndarray, y: np.ndarray, pull: np.ndarray
     ) -> None:
+        n_bags, d = matrix.shape
+        if d <= MOST_COLUMNS and matrix.size > SPARSE_SHARE * n_bags * d:
+            matrix = dense(matrix)
         self.matrix, self.offset, self.units = matrix, offset, units
         self.mass = offset @ offset
         transposed = matrix.T
@@ -33,7 +37,6 @@ class Regression:
         moments = units * (transposed @ self.y)
         self.right_side = moments + pull
 
-        n_bags, d = matrix.shape
         if d <= MOST_COLUMNS:
             gram = transposed @ matrix - self.mass * np.outer(self.mean, self.mean)
             strengths, self.axes = np.linalg.eigh(gram * np.outer(units, units))

@@ -71,7 +71,7 @@ TUNING = [
     Table("carData/Arrests", "released == 'No'", ("released",), ("age",)),
 ]
 
-# Nothing was tuned on these.
+# These were kept unseen until a first run; docs/label-proportions.md has its figures.
 REPORTED = [
     Table("DAAG/spam7", "yesno == 'y'", ("yesno",), ("make",)),
     Table("modeldata/mlc_churn", "churn == 'yes'", ("churn", "state"), ("state",)),
