@@ -27,7 +27,9 @@ MOST_SPARSE_ENTRIES = 200_000_000  # zeros included, since the search makes the 
 FEW_BAGS = 8  # per dimension
 SAMPLE_BAGS = 15  # per dimension
 LEAST_SAMPLE, LEAST_STRIDE = 300, 8
-SHALLOW = 0.003  # the wrong rows' share of all rows' distance from the boundary, if classes are even
+SHALLOW = (
+    0.003  # the wrong rows' share of all rows' distance from the boundary, if classes are even
+)
 ROUNDINGS = 20
 
 
