@@ -32,7 +32,7 @@ def init(folder: Path) -> None:
     if lacks_section:
         click.echo("\nThe workflow runs `tox -e claims`, so add this to tox.ini:\n")
         click.echo(textwrap.indent(section.rstrip(), "    "))
-    if (is_new or lacks_section) and " @ file:" in needed:
+    if (is_new or lacks_section) and "file://" in needed:
         click.echo(
             f"\ntox installs {PACKAGE} from a path on this machine, which GitHub cannot reach.\n"
             f"Before you push, set `deps` in tox.ini to `{PACKAGE} @ git+URL` with its repository's URL."

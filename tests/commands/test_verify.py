@@ -18,6 +18,7 @@ def test_a_known_false_claim_passes_in_shards_and_is_not_replayed(project):
     assert project.run("report", "1/verify.json", "2/verify.json")[0] == 0
     page = (project.folder / "reports/latest/report.md").read_text()
     assert page.startswith("# Verification: passed")
+    assert "All 2 claims in claims/ passed, 1 by being refuted as expected" in page
     assert "1 refuted as expected" in page and "which is known to be false" in page
     assert project.results()["corollary"]["unknown_uses"] == ["eratum", "elsewhere"]
     status, output = project.run("replay", "reports/latest/verify.json")

@@ -7,7 +7,7 @@ arrow that skips columns gets a lane in each, and sweeps move everything towards
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 from harness.report.verify.glossary import MARKS
@@ -19,10 +19,11 @@ MARGIN, PART_GAP = 10, 22
 LABEL_WIDTH = 18  # characters on each of two lines; two more usually fit
 FEWEST_COLUMNS = 6  # of the grid of claims that stand alone
 SWEEPS = 8
+FALSE_MARK = "¬"  # a tick would say that the statement holds
 GRAPH_CAPTION = (
     "An arrow leads from a claim to one that uses it; arrows that longer paths imply are left out. "
     + ", ".join(f"{mark}\N{NO-BREAK SPACE}{verdict}" for verdict, mark in MARKS.items())
-    + "; a dashed box was not run."
+    + f", {FALSE_MARK}\N{NO-BREAK SPACE}known to be false; a dashed box was not run."
 )
 
 Slot = tuple[str, int]  # a claim's own place, or its arrows' lane in a later column
@@ -34,6 +35,11 @@ class Node:
     verdict: Verdict | None  # None for a claim that was not run
     x: float
     y: float
+    is_false: bool = False  # it passed by being refuted
+
+    @property
+    def mark(self) -> str:
+        return FALSE_MARK if self.is_false else MARKS[self.verdict] if self.verdict else "–"
 
     @property
     def label(self) -> list[str]:
@@ -87,6 +93,8 @@ def lay_out(claims: Sequence[ClaimResult]) -> Graph:
         )
     width = max((box.x for box in boxes), default=0) + BOX_WIDTH + MARGIN
     height = max((box.y for box in boxes), default=0) + BOX_HEIGHT / 2 + MARGIN
+    false = {c.id for c in claims if c.expect == "fail" and c.verdict is Verdict.PASS}
+    boxes = [replace(box, is_false=box.id in false) for box in boxes]
     return Graph(boxes, arrows, width, height)
 
 

@@ -8,6 +8,8 @@ from harness.results import CheckResult, Comparison, MutantResult, Scope, Verdic
 def describe_fate(mutant: MutantResult) -> str:
     if mutant.refuted:
         return "refuted by search" if mutant.unaided else "refuted by a given case"
+    if mutant.message == "not run":  # as after a failure of the check itself
+        return mutant.message
     return f"not refuted ({mutant.message})" if mutant.message else "not refuted"
 
 

@@ -34,8 +34,11 @@ def headline(run: VerifyRun) -> Headline:
     if not run.claims:
         return Headline("incomplete", "No claim was checked")
     which = f"All {total}" if len(run.claims) > 1 else f"The {total.removeprefix('1 ')}"
-    where = f" in {listing(run.selectors)}" if run.selectors and not run.is_selection else ""
-    return Headline("passed", f"{which}{where} passed", notes, subject)
+    folders = [f"{selector.rstrip('/')}/" for selector in run.selectors]
+    where = f" in {listing(folders)}" if folders and not run.is_selection else ""
+    false = sum(claim.expect == "fail" for claim in run.claims)
+    how = f", {false:,} by being refuted as expected" if false else ""
+    return Headline("passed", f"{which}{where} passed{how}", notes, subject)
 
 
 def missing_shards(shards: Iterable[Shard]) -> list[str]:

@@ -5,6 +5,7 @@ import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from harness.report.verify import graph, pictures
 from harness.results import ClaimResult, Comparison, Counterexample, Evidence, Verdict
@@ -32,6 +33,12 @@ def test_only_implied_arrows_are_left_out(claim):
     claims = [claim("a"), claim("b", uses=["a"]), claim("c", uses=["a", "b", "d"])]
     arrows = {(arrow.used, arrow.user) for arrow in graph.lay_out(claims).arrows}
     assert arrows == {("a", "b"), ("b", "c"), ("d", "c")}
+
+
+def test_a_known_false_claim_gets_no_tick(claim):
+    claims = [replace(claim("false"), expect="fail"), claim("true", uses=["absent"])]
+    marks = {box.id: box.mark for box in graph.lay_out(claims).boxes}
+    assert marks == {"false": "¬", "true": "✓", "absent": "–"}
 
 
 def test_a_long_chain_needs_no_recursion(claim):

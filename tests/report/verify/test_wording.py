@@ -71,7 +71,7 @@ def test_a_selection_says_so(read, claim):
     text = read(claim("c"), selectors=["a.py::c"], is_selection=True)
     assert "This is a selection: a.py::c." in text
     assert "Verification: passed" not in text
-    assert "All 2 claims in claims passed" in read(claim("a"), claim("b"), selectors=["claims"])
+    assert "All 2 claims in claims/ passed" in read(claim("a"), claim("b"), selectors=["claims"])
 
 
 def test_merged_selections_are_a_selection(claim):
