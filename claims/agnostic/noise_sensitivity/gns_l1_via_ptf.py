@@ -49,6 +49,7 @@ TURNS = st.integers(0, 999).map(lambda n: Fraction(n, 1000))
 ARC_ENDS = st.sets(TURNS, min_size=2, max_size=20).filter(lambda ends: len(ends) % 2 == 0)
 WAVE = {Fraction(j, 20) for j in range(20)}  # sign(sin 10θ)
 OPPOSITE_SIGNS = {"edges": {0}, "d": 0, "share": 1}  # equality
+SHORT_ARC = {"ends": {0, Fraction(1, 10)}, "d": 0, "share": 1}  # equality
 
 
 @claim.for_all(edges=st.sets(POINTS, min_size=1, max_size=6), d=st.integers(0, 4), share=SHARES)
@@ -77,9 +78,13 @@ def holds_on_the_line(edges: set[Fraction], d: int, share: Fraction) -> Relation
 
 @claim.for_all(ends=ARC_ENDS, d=st.integers(0, 4), share=SHARES)
 @claim.budget(cases=60)
+@claim.example(**SHORT_ARC)
 @claim.example(ends=WAVE, d=1, share=Fraction(1, 10))
 @claim.mutant(
-    "one percent stronger", {"B.sensitivity": "1.01 * B.sensitivity"}, over={"d": st.just(0)}
+    "one percent stronger",
+    {"B.sensitivity": "1.01 * B.sensitivity"},
+    over={"d": st.just(0)},
+    at=SHORT_ARC,
 )
 @claim.mutant(
     "0.6d for d",
