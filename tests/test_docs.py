@@ -17,8 +17,10 @@ def examples(page):
 def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     namespace = {"__name__": "__main__"}
-    for example in examples(page):
-        exec(compile(example, page.name, "exec"), namespace)
+    for number, example in enumerate(examples(page)):
+        source = tmp_path / f"example_{number}.py"  # a mutant edits the text of its check
+        source.write_text(example, "utf-8")
+        exec(compile(example, str(source), "exec"), namespace)
     assert len(namespace) > 2
 
 

@@ -19,12 +19,13 @@ claim = Claim(
 )
 
 
-# A mutant is a false variant. The check counts only if it refutes every one of them.
+# A mutant is a false variant, here the check with 2.02 for its first 2.
+# The check counts only if it refutes every mutant.
 @claim.for_all(t=reals(0, 10))
-@claim.mutant("one percent tighter", c=0.99)
-def chord_is_shorter(t, c=1.0):
+@claim.mutant("one percent tighter", {{"2 *": "2.02 *"}})
+def chord_is_shorter(t):
     """Replace this with your lemma: compute both sides, and return how they compare."""
-    return at_most(2 * math.sin(t / 2), c * t)
+    return at_most(2 * math.sin(t / 2), t)
 '''
 
 

@@ -1,6 +1,7 @@
 """A report names its losses, and whatever a target, a profile or a comparison leaves out."""
 
 import pytest
+from msgspec.structs import replace
 
 from harness.bench import Answer, Problem, Score, Solver, Suite, speedup, target
 from harness.bench.run import run_bench
@@ -98,6 +99,15 @@ def test_a_contest_of_accuracy_has_losses_too(higher_is_better, loss):
     assert "longer than the most accurate peer on 3" in text
     assert "no right answer on: d (timeout). On 1 other problem" in text
     assert "beats a solver of ours on 1" in tables.bench_headline(BenchRun(rows=rows)).sentence
+
+
+def test_only_a_whole_suite_can_meet_a_target():
+    blind = replace(target("All rows", [5], at_least=4), suite="s")
+    results = [
+        tables.target_cells(blind, BenchRun(rows=[], left_out=[(suite, "large", "ours")]))[0]
+        for suite in ("s", "another")
+    ]
+    assert results == ["△ met in part", "✓ met"]
 
 
 def test_figures_keyed_by_problem_are_named():

@@ -47,7 +47,7 @@ def bench_headline(run: BenchRun) -> Headline:
     if losses := sum(any(standing.describe_loss(row, heat) for row in heat) for heat in heats):
         sentence += f"; a peer beats a solver of ours on {losses}"
     if run.targets:
-        results = Counter(map(_result, run.targets))
+        results = Counter(_result(target, run) for target in run.targets)
         counts = (f"{results[result]} {result[2:]}" for result in _RESULTS if results[result])
         sentence += f". Targets: {', '.join(counts)}"
     return Headline("passed", sentence, notes, "Benchmarks")
@@ -75,7 +75,7 @@ def row_cells(row: BenchRow, heat: Sequence[BenchRow]) -> list[str]:
 
 def target_cells(target: BenchTarget, run: BenchRun) -> list[str]:
     figures = target.required, target.measured, coverage.describe_reach(target, run)
-    return [_result(target), target.suite, target.description, *figures]
+    return [_result(target, run), target.suite, target.description, *figures]
 
 
 def caption(heat: Sequence[BenchRow]) -> str:
@@ -90,11 +90,11 @@ def caption(heat: Sequence[BenchRow]) -> str:
     return " ".join(f"{start} {', '.join(dict.fromkeys(own))}." for start, own in parts if own)
 
 
-def _result(target: BenchTarget) -> str:
+def _result(target: BenchTarget, run: BenchRun) -> str:
+    """A target sees only the rows that were run, so it cannot know that it has all that it names."""
     met, in_part, missed, not_measured = _RESULTS
-    return {True: in_part if target.unmeasured else met, False: missed, None: not_measured}[
-        target.met
-    ]
+    is_part = target.unmeasured or any(suite == target.suite for suite, _, _ in run.left_out)
+    return {True: in_part if is_part else met, False: missed, None: not_measured}[target.met]
 
 
 def _time(row: BenchRow) -> str:
