@@ -12,11 +12,12 @@ import numpy as np
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as numpy_strategies
 
-from harness.domains.protocol import Domain, below, one_of
+from harness.domains.protocol import Domain, below
 from harness.domains.sized import sized
 from harness.domains.structures import Structures, bucket, checked_size
 
 MOST_VARIABLES = 16
+MOST_GROWN = 256  # entries of a table that is grown one entry at a time
 
 
 class Tables(Structures):
@@ -40,10 +41,16 @@ class Tables(Structures):
         return np.indices(self.shape).reshape(self.n, -1)
 
     def random(self, rng: np.random.Generator) -> np.ndarray:
-        """A weighted vote, or random entries of some density."""
-        if rng.random() < 0.3:
+        """A weighted vote, an affine subspace, or random entries of some density."""
+        kind = below(4, rng)
+        if kind == 0:
             votes = rng.normal(size=self.n) @ self._bits
-            return (votes > one_of(votes, rng)).reshape(self.shape)
+            return (votes > votes[below(self.size, rng)]).reshape(self.shape)
+        if kind == 1:
+            parities = rng.integers(2, size=(1 + below(self.n, rng), self.n)) @ self._bits % 2
+            return (
+                (parities == parities[:, [below(self.size, rng)]]).all(axis=0).reshape(self.shape)
+            )
         return rng.random(self.shape) < self.size ** -(rng.random() ** 2) * 0.7
 
     def landmarks(self) -> Iterator[np.ndarray]:
@@ -72,23 +79,31 @@ class Tables(Structures):
     def neighbour(self, point: np.ndarray, rng: np.random.Generator, reach: float) -> np.ndarray:
         table, entries = point.flatten(), np.arange(self.size)
         x, axis = below(self.size, rng), below(self.n, rng)
-        match below(12, rng):
-            case 0 | 1:
+        match below(16, rng):
+            case 0:
                 table[x] ^= True
-            case 2 | 3 | 4 | 5 as move:  # an entry at the boundary, or one from each side of it
+            case 1 | 2 | 3 | 4 as move:  # an entry of the rarer value goes, or moves
+                rare = np.flatnonzero(table ^ (2 * table.sum() > self.size))
+                old = int(rare[below(rare.size, rng)]) if rare.size else x
+                new = old if move == 1 else x if move < 4 else old ^ 1 << axis
+                table[[old, new]] ^= True
+            case 5:  # symmetric under a translation
+                image = table[entries ^ x]
+                table = table | image if 2 * table.sum() < self.size else table & image
+            case 6 | 7 | 8 | 9 as move:  # an entry at the boundary, or one from each side of it
                 boundary = np.flatnonzero(point != np.flip(point, axis))
-                for _ in range(1 + (move == 5) if boundary.size else 0):
-                    table[one_of(boundary, rng)] ^= True  # type: ignore[arg-type]
-            case 6:  # all sets above one come or go, which keeps a monotone function so
+                for _ in range(1 + (move == 9) if boundary.size else 0):
+                    table[boundary[below(boundary.size, rng)]] ^= True
+            case 10:  # all sets above one come or go, which keeps a monotone function so
                 table[entries & x == x] = not table[x]
-            case 7:
+            case 11:
                 table[entries & x == entries] = not table[x]
-            case 8:  # a set joins with its unions, or its intersections, with the members
+            case 12:  # a set joins with its unions, or its intersections, with the members
                 members = np.flatnonzero(table)
                 table[members | x if rng.random() < 0.5 else members & x] = table[x] = True
-            case 9:  # a subcube is negated
+            case 13:  # a subcube is negated
                 table[(entries ^ x) & below(self.size, rng) == 0] ^= True
-            case 10:  # compression along one axis, or towards another
+            case 14:  # compression along one axis, or towards another
                 lower, upper = np.moveaxis(point, axis, 0)
                 return np.stack([lower & upper, lower | upper][:: 1 - 2 * below(2, rng)], axis)
             case _:  # symmetric in two variables, or free of one
@@ -96,6 +111,18 @@ class Tables(Structures):
                 image = np.flip(point, axis) if other == axis else point.swapaxes(axis, other)
                 return point | image if rng.random() < 0.5 else point & image
         return table.reshape(self.shape)
+
+    def grown(self, point: np.ndarray) -> Iterator[np.ndarray]:
+        """A sparse table, with one more entry of the rarer value."""
+        is_mostly_true = 2 * np.count_nonzero(point) > self.size
+        common = np.flatnonzero(point == is_mostly_true)
+        if self.size - common.size < 2 * self.n and self.size <= MOST_GROWN:
+            yield from (self._negated(point, entry) for entry in common)
+
+    def _negated(self, point: np.ndarray, entry: int) -> np.ndarray:
+        table = point.copy()
+        table.flat[entry] ^= True
+        return table
 
     def adapted(self, point: np.ndarray) -> np.ndarray:
         """The last variables are set to 0, or new ones are added that change nothing."""
@@ -109,7 +136,7 @@ class Tables(Structures):
         boundary = int(np.count_nonzero(table[_across(self.n)] != table))
         is_mostly_true = 2 * weight > self.size
         minority = self.size - weight if is_mostly_true else weight
-        return self.n, is_mostly_true, bucket(minority, 3), 2 * boundary // self.size
+        return bucket(minority), self.n, is_mostly_true, 2 * boundary // self.size
 
     def smaller(self, point: np.ndarray) -> Iterator[np.ndarray]:
         """With one axis fewer in use, or an idle axis moved last, where a smaller n drops it."""
@@ -119,7 +146,7 @@ class Tables(Structures):
         if idle := set(range(max(used, default=0))) - set(used):
             yield np.moveaxis(point, min(idle), -1)
         for entry in self.spare_entries(point, len(used)):
-            yield point ^ (np.arange(self.size) == entry).reshape(self.shape)
+            yield self._negated(point, entry)
 
     def idled(self, point: np.ndarray, axis: int) -> list[np.ndarray]:
         """Tables like this one that make no use of the axis."""

@@ -31,7 +31,9 @@ TWIN_SEEDS = 3  # a true twin takes its whole budget, which is most of the suite
 DESCRIPTION = """\
 Sharp inequalities in up to 25 variables, and on graphs, Boolean functions and other finite \
 structures. Each has a false twin whose constant is 0.01% to 1% past the best one. The search was \
-tuned on the first two parts; the held-out parts were written afterwards. The full profile tries \
+tuned on the first two parts; the held-out parts were written afterwards. A held-out \
+statement moves to the tuning parts once a miss on it has led to a change, so new statements are \
+missed more often than the held-out figure suggests. The full profile tries \
 each false twin on 10 seeds, and each true one on 3.
 
 The harness runs its default profile on both twins. Plain hypothesis draws from the same domains, \

@@ -10,7 +10,14 @@ from scipy.special import entr, factorial
 
 from harness import arrays, reals
 from harness.bench.suites.counterexamples.statement import Sides, sharp
-from harness.strategies import frames, graphs, probability_vectors, psd_matrices, subsets
+from harness.strategies import (
+    boolean_functions,
+    frames,
+    graphs,
+    probability_vectors,
+    psd_matrices,
+    subsets,
+)
 
 # Riesz's interpolation formula for degree 6 needs only values on this grid.
 ANGLES = np.outer(np.arange(48) * np.pi / 24, np.arange(1, 7))
@@ -150,3 +157,9 @@ def graph_energy(g: nx.Graph) -> Sides:
 @sharp(1e-2, s=subsets(20))
 def no_progression_of_three(s: frozenset[int]) -> Sides:
     return len(s) - sum(2 * b - a in s for a, b in itertools.combinations(sorted(s), 2)), 9
+
+
+@sharp(1e-2, f=boolean_functions(6))
+def code_of_distance_three(f: np.ndarray) -> Sides:
+    words = np.argwhere(f < 0)
+    return len(words) - np.sum(pdist(words, "cityblock") < 3), 8

@@ -9,7 +9,6 @@ import math
 import networkx as nx
 import numpy as np
 from scipy.linalg import hadamard
-from scipy.spatial.distance import pdist
 
 from harness.bench.suites.counterexamples.statement import Sides, sharp
 from harness.strategies import (
@@ -57,12 +56,6 @@ def edge_isoperimetry(f: np.ndarray) -> Sides:
 @sharp(1e-2, f=boolean_functions(5))
 def nonlinearity(f: np.ndarray) -> Sides:
     return 8, abs(WALSH @ f.ravel()).max()
-
-
-@sharp(1e-2, f=boolean_functions(6))
-def code_of_distance_three(f: np.ndarray) -> Sides:
-    words = np.argwhere(f < 0)
-    return len(words) - np.sum(pdist(words, "cityblock") < 3), 8
 
 
 # Sets and orders
