@@ -35,6 +35,7 @@ _ULPS = 32 * 2.0**-52
 MODES = ((0x400, 0x800000), (0x800, 0x400000), (0xC00, 0xC00000))
 _OVERFLOW = 0x8 if platform.machine() == "x86_64" else 0x4
 _NOISY_MODULES = ("scipy.", "numpy.linalg", "numpy.fft")
+_DISTANCE_MODULES = ("scipy.spatial.distance", "scipy.sparse.csgraph")
 _LIBC = ctypes.CDLL(None)
 
 
@@ -172,6 +173,8 @@ class _Jitter(Arithmetic):
         result, found = function(*args, **keywords), counterpart(function)
         home = getattr(function, "__module__", None) or ""
         is_noisy = found[1] if found else home.startswith(_NOISY_MODULES)
+        if home.startswith(_DISTANCE_MODULES) and isinstance(result, np.ndarray):
+            return self.number(result)  # a whole distance is exact, and may be compared as such
         return self._shaken(result, normwise="linalg" in home) if is_noisy else result
 
     def outward(self, x: np.ndarray) -> np.ndarray:

@@ -27,6 +27,7 @@ def required_signs(bags: Bags) -> np.ndarray:
 
 def product_signs(bags: Bags, factor: np.ndarray) -> np.ndarray:
     """The exact sign of <Ax, Ay> in each bag, in the caller's coordinates."""
+    factor = np.asarray(factor, dtype=float)
     coef, intercept = factor[:, :-1].T, factor[:, -1]
     images = bags.points @ coef + intercept
     errors = rounding_allowance(bags.points, coef, intercept)

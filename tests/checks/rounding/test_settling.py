@@ -9,6 +9,7 @@ import pytest
 from flint import arb
 from hypothesis import strategies as st
 from scipy import special, stats
+from scipy.spatial.distance import pdist
 
 from harness import arrays, at_least, at_most, equal, integers, less_than, reals
 from harness.checks.verdicts import replay_case
@@ -70,6 +71,7 @@ FALSE = {
     "beside large values": ({"x": reals(0, 100)}, lambda x: at_least(exp(x), 2)),
     "a far tail": ({"t": reals(0, 20)}, lambda t: at_most(stats.norm.sf(t), 10 * exp(-0.605 * t * t))),
     "a tiny scale in LAPACK": ({"a": psd_matrices(2)}, lambda a: at_most(1e-200 * least_eigenvalue(a), 1e-201)),
+    "a whole distance": ({}, lambda: at_most(0.5 + np.sum(pdist(3 * np.eye(9), "chebyshev") < 3), 0.4)),
     "a jump": ({"x": reals(0, 3)}, lambda x: at_most(floor(x), 2)),
     "hidden by cancellation": ({"x": reals(1e-12, 1e-9)}, lambda x: at_most((1 - cos(x)) / x**2, 0.4)),
     "hidden by underflow": ({"x": reals(800, 900)}, lambda x: at_most(exp(-x), exp(-2 * x))),

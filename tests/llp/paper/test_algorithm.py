@@ -45,6 +45,7 @@ def test_the_rank_rises_when_one_is_not_enough():
     factor = solve_sdp_at_low_rank(TRIANGLE)
     assert len(factor) > 1
     assert count_violations(TRIANGLE, factor) == 0
+    assert count_violations(TRIANGLE, np.zeros(factor.shape, dtype=int)) == len(TRIANGLE)
 
 
 def test_cvxpy_is_the_last_resort(monkeypatch):
