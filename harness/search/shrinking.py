@@ -11,6 +11,7 @@ from harness.domains.protocol import Domain
 from harness.search.space import Points, Space
 
 MOST_DECIMALS = 15
+NEW_CASES = 40
 # Over all evaluations, so that a huge array gets few.
 MOST_NUMBERS = 20_000_000
 
@@ -37,11 +38,18 @@ def shrink(space: Space, points: Points, accept: Callable[[Points], bool], budge
     def move(name: str, point: Any) -> bool:
         return offer({name: point})
 
+    def resize(name: str, size: Any) -> bool:
+        """Cutting a case down seldom keeps its violation, so new cases of that size get a turn."""
+        drawn = (space.filled({**points, name: size}, rng) for _ in range(NEW_CASES))
+        return move(name, size) or any(map(offer, filter(None, drawn)))
+
+    rng = np.random.default_rng(0)
     with suppress(_Spent):
+        for name in space.sizing:
+            space.domains[name].simplified(points[name], partial(resize, name))
         any(map(offer, roundings(space.at(points), points)))
-        for name in [*space.domains] * 2 + space.sizes:
-            if name in space.domains:
-                space.at(points)[name].simplified(points[name], partial(move, name))
+        for name in [*space.domains] * 2 + [*space.sizing]:
+            space.at(points)[name].simplified(points[name], partial(move, name))
 
 
 def roundings(domains: Mapping[str, Domain], points: Points) -> Iterator[Points]:

@@ -31,7 +31,8 @@ class Space:
         return list(dict.fromkeys(names))
 
     @cached_property
-    def _sizing(self) -> dict[str, Domain]:
+    def sizing(self) -> dict[str, Domain]:
+        """The domains among those arguments."""
         return {name: self.domains[name] for name in self.sizes if name in self.domains}
 
     @cached_property
@@ -46,7 +47,7 @@ class Space:
         """The domains at the sizes that these points give. Raises Empty if one has no point."""
         if not self.sizes:
             return self.domains
-        values = {name: domain.build(points[name]) for name, domain in self._sizing.items()}
+        values = {name: domain.build(points[name]) for name, domain in self.sizing.items()}
         return resolved(self.domains, {**points, **values})
 
     def fitted(self, points: Points) -> Points | None:
@@ -64,7 +65,7 @@ class Space:
     def every(self, most: int, *, up_to_isomorphism: bool = False) -> list[Points] | None:
         """All points, if there are at most so many."""
         found: list[Points] = []
-        if (all_sizes := _product(self._sizing, most, False)) is None:
+        if (all_sizes := _product(self.sizing, most, False)) is None:
             return None
         for sizes in all_sizes:
             with suppress(Empty):
@@ -86,19 +87,23 @@ class Space:
     # Starting and moving
 
     def random(self, held: Points, rng: np.random.Generator) -> Points | None:
-        sizes = {**held, **{name: domain.random(rng) for name, domain in self._sizing.items()}}
+        sizes = {name: domain.random(rng) for name, domain in self.sizing.items()}
+        return self.filled({**held, **sizes}, rng)
+
+    def filled(self, sizes: Points, rng: np.random.Generator) -> Points | None:
+        """Random points of these sizes."""
         with suppress(Empty):
             domains = self.at(sizes).items()
-            return {**sizes, **{n: d.random(rng) for n, d in domains if n not in self._sizing}}
+            return {**sizes, **{n: d.random(rng) for n, d in domains if n not in self.sizing}}
         return None
 
     def landmarks(self, held: Points, rng: np.random.Generator) -> Iterator[Points]:
         """Each domain's own, in step with those of the others and then mixed with them."""
-        choices = itertools.product(*(domain.landmarks() for domain in self._sizing.values()))
+        choices = itertools.product(*(domain.landmarks() for domain in self.sizing.values()))
         for choice in itertools.islice(choices, MOST_SIZES):
-            sizes = {**held, **dict(zip(self._sizing, choice, strict=True))}
+            sizes = {**held, **dict(zip(self.sizing, choice, strict=True))}
             with suppress(Empty):
-                others = {n: d for n, d in self.at(sizes).items() if n not in self._sizing}
+                others = {n: d for n, d in self.at(sizes).items() if n not in self.sizing}
                 marks = {n: list(d.landmarks()) or [d.random(rng)] for n, d in others.items()}
                 for step in range(max(map(len, marks.values()), default=0)):
                     yield {**sizes, **{n: own[step % len(own)] for n, own in marks.items()}}
