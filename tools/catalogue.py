@@ -6,13 +6,13 @@ from itertools import groupby
 from pathlib import Path, PurePosixPath
 
 from harness.report.escaping import markdown_code, markdown_table, markdown_text
-from harness.report.verify.summary import evidence_kinds
+from harness.report.verify.summary import describe_scopes
 from harness.results import ClaimResult, VerifyRun, read_results, write_atomically
 
 INTRODUCTION = """\
 # The claim catalogue
 
-Each bundled claim, with the result that it stands for, the evidence that its checks computed, and
+Each bundled claim, with the result that it stands for, what its checks cover, and
 what no program here checks. `harness show ID` prints a claim's statement, checks and mutants.
 `tox -e report` generates this page from the claims. The verdicts are in
 [reports/verification.md](../reports/verification.md).
@@ -25,7 +25,7 @@ finite form and explicit constant is ours and none is a quotation. The second is
 
 
 def catalogue_markdown(claims: Sequence[ClaimResult]) -> str:
-    """Evidence is computed, never declared, so these are the claims of a finished run."""
+    """Scopes are computed, never declared, so these are the claims of a finished run."""
     sections = [INTRODUCTION]
     ordered = sorted(claims, key=lambda claim: claim.path)
     for folder, members in groupby(ordered, lambda claim: PurePosixPath(claim.path).parts[:-1]):
@@ -34,12 +34,12 @@ def catalogue_markdown(claims: Sequence[ClaimResult]) -> str:
             (
                 markdown_text(claim.source),
                 f"[{markdown_code(claim.id)}](../claims/{claim.path})",
-                evidence_kinds(claim),
+                describe_scopes(claim.checks),
                 markdown_text(claim.unchecked),
             )
             for claim in members
         ]
-        table = markdown_table(("Result", "Claim", "Evidence", "Unchecked"), rows)
+        table = markdown_table(("Result", "Claim", "Checks", "Unchecked"), rows)
         sections.append(f"## {title[:1].upper()}{title[1:]}\n\n{table}\n")
     return "\n".join(sections)
 

@@ -38,13 +38,15 @@ class Box(Domain):
     def __init__(self, lo: Any, hi: Any) -> None:
         super().__init__()
         self.lo, self.hi = lo, hi
+        if isinstance(lo, str) or isinstance(hi, str):
+            raise ClaimError("only a bound of integers may name an argument; else use assume(...)")
         if np.ndim(lo) or np.ndim(hi):
             raise ClaimError("a bound is one number; for other shapes of domain, use .map")
         self.low, self.high = as_float(lo), as_float(hi)
         self.low = max(self.low, SMALLEST_NORMAL) if self.low > 0 else self.low
         self.high = min(self.high, -SMALLEST_NORMAL) if self.high < 0 else self.high
         if not (self.low <= self.high and self.low < math.inf and self.high > -math.inf):
-            raise ClaimError(f"{self!r} is empty: the lower bound comes first")
+            raise Empty(f"{self!r} is empty: the lower bound comes first")
 
     def spelling(self) -> str:
         return f"{self.kind}({self.lo}, {self.hi})"
@@ -153,6 +155,9 @@ class Integers(Box):
         part.hi = min(self.hi, max(self.lo, level))
         part.high, part.title = as_float(part.hi), ""
         return part
+
+    def adapted(self, point: int) -> int:
+        return int(min(max(point, self.lo), self.hi))
 
     def varied(self, point: int, rng: np.random.Generator) -> int:
         moved = super().varied(point, rng)
@@ -314,7 +319,8 @@ def reals(lo: Any = -math.inf, hi: Any = math.inf) -> Box:
     return Reals(lo, hi)
 
 
-def integers(lo: Any = -math.inf, hi: Any = math.inf) -> Box:
+@sized(Integers, "lo", "hi")
+def integers(lo: Any = -math.inf, hi: Any = math.inf) -> Domain:
     """Python integers in [lo, hi]."""
     return Integers(lo, hi)
 

@@ -117,7 +117,7 @@ class Tables(Structures):
         is_mostly_true = 2 * np.count_nonzero(point) > self.size
         common = np.flatnonzero(point == is_mostly_true)
         if self.size - common.size < 2 * self.n and self.size <= MOST_GROWN:
-            yield from (self._negated(point, entry) for entry in common)
+            yield from (self._negated(point, entry) for entry in common.tolist())
 
     def _negated(self, point: np.ndarray, entry: int) -> np.ndarray:
         table = point.copy()

@@ -85,7 +85,7 @@ class _Arcs(NamedTuple):
 def _roots(p: TrigPolynomial, value: Number) -> list[arb]:
     """Balls, in turns, around all the sign changes of p − value.
 
-    With t = tan(θ/2), (1 + t²)^d·(p − value) is a rational polynomial, whose roots Arb isolates.
+    With t = tan(θ/2), (1 + t²)^d·(p − value) is a rational polynomial, whose roots are isolated exactly.
     """
     t = fmpq_poly([0, 1])
     cosine, sine, total = t**0, 0 * t, fmpq_poly([-rational(Fraction(value))])

@@ -1,4 +1,4 @@
-"""A picture of a statement in one or two variables: both sides, their gap, and its telling point."""
+"""A picture of a statement in one or two variables: both sides, their difference, and its telling point."""
 
 import textwrap
 from typing import Any
@@ -39,7 +39,7 @@ def plot_statement(statement: Statement, record: CheckResult) -> Figure:
         inside = land.meets(points, [c for c in land.constraints if c.sign != "="])
         curves = [*(side.expression for side in sides), land.goal.conclusion.expression]
         values = [np.where(inside, land.batch(points)(f), np.nan) for f in curves]
-        titles = [*(textwrap.shorten(printed(side), 60) for side in sides), "gap"]
+        titles = [*(textwrap.shorten(printed(side), 60) for side in sides), "difference"]
         word = "counterexample" if record.counterexample else "tightest" if shown else ""
         if len(mark) == 1:
             _lines(figure, land, axes[0], values, titles, mark[0], word)
@@ -98,7 +98,7 @@ def _maps(
         finite = z[np.isfinite(z)] if np.isfinite(z).any() else np.zeros(1)
         low, high = np.percentile(finite, [2, 98])  # a pole must not wash out the rest
         colours = {"vmin": low, "vmax": high}
-        if title == "gap":
+        if title == "difference":
             colours = {"cmap": "RdBu", "norm": CenteredNorm(0, max(-low, high) or 1)}
         figure.colorbar(axes.pcolormesh(*grid, z.reshape(shape), rasterized=True, **colours))
         for equation in (c.expression for c in land.constraints if c.sign == "="):

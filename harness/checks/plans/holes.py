@@ -15,6 +15,8 @@ from harness.results import Evidence
 
 # The first is as near as is sure to be another float. The others get past cancellation.
 REACHES = (1e-9, 1e-9, 1e-9, 1e-6, 1e-6, 1e-6)
+# What NumPy and scipy raise for an integer that does not fit into 64 bits.
+_TOO_LARGE = (TypeError, AttributeError)
 REGION = (
     "the points around this one are undefined too, so a hypothesis may be missing: "
     "narrow the domain, or add assume(...)"
@@ -24,6 +26,8 @@ REGION = (
 def with_holes_examined(
     check: Check, attempt: Attempt, attempt_at: Callable[[Case], Attempt]
 ) -> Attempt:
+    if isinstance(attempt.error, _TOO_LARGE) and any(map(_is_huge, attempt.case.points.values())):
+        attempt = replace(attempt, error=OverflowError(), message="an integer is too large")
     cause = _why_undefined(attempt)
     if not cause or attempt.having(Status.VIOLATED):
         return attempt
@@ -38,6 +42,10 @@ def with_holes_examined(
         return Attempt(attempt.case, defined, hole="a side is undefined")
     message = f"{cause}\n{REGION}" if nearby else cause
     return replace(attempt, findings=defined, error=ClaimError(cause), message=message)
+
+
+def _is_huge(point: object) -> bool:
+    return isinstance(point, int) and point.bit_length() > 63
 
 
 def _why_undefined(attempt: Attempt) -> str:

@@ -6,7 +6,7 @@ from itertools import islice
 
 from harness.report.verify.glossary import SCOPE_COUNTS, SCOPES
 from harness.report.wording import Headline, listing, plural
-from harness.results import CheckResult, ClaimResult, Evidence, Scope, Shard, Verdict, VerifyRun
+from harness.results import CheckResult, ClaimResult, Scope, Shard, Verdict, VerifyRun
 
 MISSING_SHARDS = "Missing shards: "
 MOST_SHARDS_NAMED = 256
@@ -105,8 +105,3 @@ def worst_first(claims: Iterable[ClaimResult]) -> list[ClaimResult]:
     """The claims that did not pass."""
     troubled = (claim for claim in claims if claim.verdict is not Verdict.PASS)
     return sorted(troubled, key=lambda claim: -list(Verdict).index(claim.verdict))
-
-
-def evidence_kinds(claim: ClaimResult) -> str:
-    kinds = {check.evidence for check in claim.checks if check.evidence}
-    return ", ".join(kind for kind in Evidence if kind in kinds)

@@ -261,3 +261,9 @@ def test_the_tightest_case_has_sides_of_ordinary_size(claim, run):
     claim.for_all(x=reals(0, 10))(lambda x: at_most(math.sin(x), x))
     [tightest] = run().tightest
     assert float(tightest.right) > 1e-4 > tightest.slack
+
+
+def test_integers_too_large_for_numpy_are_skipped(claim, run):
+    claim.for_all(n=integers(1))(lambda n: at_most(np.log(n) * ndtr(n), np.sqrt(n)))
+    result = run()
+    assert result.verdict == "pass" and "skipped where floats overflow" in result.notes[0]

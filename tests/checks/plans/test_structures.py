@@ -190,6 +190,15 @@ def test_the_optimizer_runs_at_the_largest_size(claim, run):
     assert run().counterexample.values["n"] == 6
 
 
+def test_a_bound_of_integers_may_be_another_argument(claim, run):
+    @claim.for_all(n=integers(0, 30), k=integers(1, "n"))
+    def pascal(n, k):
+        return equal(math.comb(n, k), math.comb(n - 1, k) + math.comb(n - 1, k - 1))
+
+    result = run()
+    assert (result.scope, result.cases) == ("listed", math.comb(31, 2))
+
+
 def test_a_size_must_be_an_argument(claim, run):
     claim.for_all(a=psd_matrices("n"))(lambda a: equal(a, a))
     assert "the size 'n' needs a domain of its own" in run().message
