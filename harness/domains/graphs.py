@@ -22,12 +22,13 @@ from harness.domains.edge_lists import (
 )
 from harness.domains.protocol import Domain, Empty, below, one_of
 from harness.domains.sized import sized
-from harness.domains.structures import Structures, bucket, checked_size, spaced
+from harness.domains.structures import MOST_WAYS_TO_GROW, Structures, bucket, checked_size, spaced
 
 MOST_VERTICES = 500
 # How many graphs of each order networkx's atlas holds.
 ATLAS = (1, 1, 2, 4, 11, 34, 156, 1044)
 EXACT_ORDERS = 24  # up to here, each order is a level of its own
+MOST_DENSE = 50  # vertices of a start that is not a tree, since dense graphs are slow to check
 EDITS_TRIED = 20
 SYMMETRIC_SHARE = 0.7  # of random graphs
 
@@ -84,7 +85,8 @@ class Graphs(Structures):
 
     def landmarks(self) -> Iterator[EdgeList]:
         for n in spaced(self.least, self.most):
-            usual = itertools.chain(usual_trees(n), () if self.only_trees else usual_graphs(n))
+            has_others = not self.only_trees and (n <= MOST_DENSE or n == self.least)
+            usual = itertools.chain(usual_trees(n), usual_graphs(n) if has_others else ())
             yield from filter(self.has, usual)
 
     def every(self, most: int) -> list[EdgeList] | None:
@@ -117,7 +119,8 @@ class Graphs(Structures):
         return point
 
     def grown(self, point: EdgeList) -> Iterable[EdgeList]:
-        return point.grown(keeps_trees=self.only_trees) if point.order < self.most else ()
+        can_grow = point.order < self.most and len(point.edges) <= MOST_WAYS_TO_GROW
+        return point.grown(keeps_trees=self.only_trees) if can_grow else ()
 
     def relabelled(self, point: EdgeList, rng: np.random.Generator) -> EdgeList:
         return point.relabelled(rng.permutation(point.order).tolist())
@@ -139,8 +142,9 @@ class Graphs(Structures):
 
     def smaller(self, point: EdgeList) -> Iterator[EdgeList]:
         fewer_vertices = map(point.without, reversed(range(point.order)))
-        fewer_edges = (*map(point.contracted, point.edges), *map(point.toggled, point.edges))
-        return filter(self.has, itertools.chain(fewer_vertices, fewer_edges))
+        contracted = map(point.contracted, point.edges if point.order > self.least else ())
+        fewer_edges = map(point.toggled, point.edges)
+        return filter(self.has, itertools.chain(fewer_vertices, contracted, fewer_edges))
 
     def value(self, point: EdgeList) -> nx.Graph:
         """Filling the two dictionaries is several times faster than `add_edges_from`."""

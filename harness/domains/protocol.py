@@ -1,7 +1,7 @@
 """What every domain can do: draw, enumerate, step to a neighbour, simplify and store its points."""
 
 import copy
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -83,7 +83,9 @@ class Domain(st.SearchStrategy[Any]):
 
     @staticmethod
     def identities(points: Sequence[Any]) -> Sequence[Hashable]:
-        return [point.tobytes() if isinstance(point, np.ndarray) else point for point in points]
+        """Small, since search remembers all that it has tried."""
+        wholes = (point.tobytes() if isinstance(point, np.ndarray) else point for point in points)
+        return [hash(whole) if isinstance(whole, Collection) else whole for whole in wholes]
 
     @classmethod
     def invariants(cls, points: Sequence[Any]) -> Sequence[Hashable]:

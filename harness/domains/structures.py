@@ -10,6 +10,8 @@ from harness.mistakes import ClaimError
 
 # Counts up to this are told apart exactly, and larger ones by their ratio.
 _EXACT_COUNTS = 8
+# A structure that could grow in more ways than this is only edited.
+MOST_WAYS_TO_GROW = 256
 
 
 class Structures(Domain):

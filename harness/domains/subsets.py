@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from harness.domains.protocol import Domain, below, one_of
 from harness.domains.sized import sized
-from harness.domains.structures import Structures, bucket, checked_size, spaced
+from harness.domains.structures import MOST_WAYS_TO_GROW, Structures, bucket, checked_size, spaced
 
 MOST_ELEMENTS = 10_000
 EXACT_SIZES = 24
@@ -63,7 +63,8 @@ class Subsets(Structures):
         return self.adapted(point - {old} | {new if move < 6 else old + step})
 
     def grown(self, point: Subset) -> Iterator[Subset]:
-        return (point | {x} for x in range(self.n) if x not in point)
+        if self.n <= MOST_WAYS_TO_GROW:
+            yield from (point | {x} for x in range(self.n) if x not in point)
 
     def adapted(self, point: Subset) -> Subset:
         return frozenset(x for x in point if 0 <= x < self.n)

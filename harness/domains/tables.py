@@ -14,10 +14,9 @@ from hypothesis.extra import numpy as numpy_strategies
 
 from harness.domains.protocol import Domain, below
 from harness.domains.sized import sized
-from harness.domains.structures import Structures, bucket, checked_size
+from harness.domains.structures import MOST_WAYS_TO_GROW, Structures, bucket, checked_size
 
 MOST_VARIABLES = 16
-MOST_GROWN = 256  # entries of a table that is grown one entry at a time
 
 
 class Tables(Structures):
@@ -116,7 +115,7 @@ class Tables(Structures):
         """A sparse table, with one more entry of the rarer value."""
         is_mostly_true = 2 * np.count_nonzero(point) > self.size
         common = np.flatnonzero(point == is_mostly_true)
-        if self.size - common.size < 2 * self.n and self.size <= MOST_GROWN:
+        if self.size - common.size < 2 * self.n and self.size <= MOST_WAYS_TO_GROW:
             yield from (self._negated(point, entry) for entry in common.tolist())
 
     def _negated(self, point: np.ndarray, entry: int) -> np.ndarray:

@@ -7,10 +7,9 @@ heights are flat, and slow to refine real numbers, which is the optimizer's work
 """
 
 import bisect
-import heapq
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from itertools import count, islice
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -26,6 +25,7 @@ NEAR_MISS = 0.15
 AGAIN = 0.35  # the chance of one more edit
 RELABELLED = 0.05  # the share of edits that also rename, where names matter
 BEAM_WIDTH = 2
+MOST_WAITING = 32  # at one level, to be grown
 MOST_GROWN = 100  # from one point
 # Shares of the evaluations.
 LANDMARK_SHARE, RANDOM_SHARE, BEAM_SHARE = 0.2, 0.04, 0.7
@@ -46,7 +46,7 @@ class _Goal:
     def __init__(self) -> None:
         self.niches: dict[Hashable, list[Member]] = {}
         self.lots: list[list[Member]] = []  # the same lists, to draw from
-        self.ungrown: dict[int, list[tuple[float, int, Points]]] = defaultdict(list)  # by level
+        self.ungrown: dict[int, list[Member]] = defaultdict(list)  # by level, the best first
 
     def add(self, niche: Hashable, member: Member) -> None:
         if (members := self.niches.get(niche)) is None:
@@ -66,7 +66,6 @@ class Population:
         self.up_to_isomorphism = False
         self._seen: set[Hashable] = set()
         self._goals: dict[Hashable, _Goal] = defaultdict(_Goal)
-        self._ages = count(0, -1)
 
     def remember(self, tried: Iterable[Points], *, up_to_isomorphism: bool) -> None:
         self.up_to_isomorphism = up_to_isomorphism
@@ -86,10 +85,11 @@ class Population:
         niche = self.space.niche(points)
         level = sum(map(itemgetter(0), niche))
         for key, height in heights.items():
-            goal = self._goals[key]
-            goal.add(niche, Member(height, points))
+            goal, member = self._goals[key], Member(height, points)
+            goal.add(niche, member)
             if self.space.has_structures:
-                heapq.heappush(goal.ungrown[level], (height, next(self._ages), points))
+                bisect.insort_left(goal.ungrown[level], member, key=itemgetter(0))
+                del goal.ungrown[level][MOST_WAITING:]
 
     def best(self, goal: Hashable) -> list[Member]:
         """The best of each niche, in order."""
@@ -121,7 +121,7 @@ class Population:
             ungrown, level = one_of(goals, rng).ungrown, -1
             while later := [other for other in ungrown if other > level and ungrown[other]]:
                 waiting, children = ungrown[level := min(later)], []
-                for *_, points in [heapq.heappop(waiting) for _ in waiting[:BEAM_WIDTH]]:
+                for _, points in [waiting.pop(0) for _ in waiting[:BEAM_WIDTH]]:
                     children += _some(list(self.space.grown(points)), MOST_GROWN, rng)
                 if not children:
                     waiting.clear()

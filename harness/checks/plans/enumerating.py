@@ -12,6 +12,7 @@ from harness.search.space import Points, Space
 
 PART_SHARE = 0.15  # of the budget, for the small structures of a large domain
 LARGEST_LEVEL = 64
+MOST_RENAMINGS = 10  # of a graph that stands for its class
 SAME_SLACK = 1e-7
 
 
@@ -25,7 +26,8 @@ def enumerate_points(hunt: Hunt, _: Tally) -> Tally:
         if points := space.every(most // (1 + classes), up_to_isomorphism=classes):
             if inquiry.strand:
                 return Tally(is_exhaustive=True)
-            tally, is_whole = _tried(hunt, points, classes)
+            renamings = min(most // len(points) - 1, MOST_RENAMINGS) * classes
+            tally, is_whole = _tried(hunt, points, renamings)
             if not is_whole:
                 return tally
             # A few structures may be all that meet a hypothesis.
@@ -43,7 +45,7 @@ def _small_part(hunt: Hunt) -> Tally:
             break
         part, points = larger, more
     classes = len(part.every(len(points)) or []) < len(points) if points else False
-    tally, is_whole = _tried(hunt, points, classes)
+    tally, is_whole = _tried(hunt, points, int(classes))
     if not (points and is_whole and tally.cases):
         return tally
     extent = f"; every case with {_narrowed(part, hunt.space)}{', up to isomorphism' * classes}"
@@ -55,8 +57,8 @@ def _narrowed(part: Space, whole: Space) -> str:
     return " and ".join(f"{name} in {domain!r}" for name, domain in changed.items())
 
 
-def _tried(hunt: Hunt, listed: list[Points], are_classes: bool) -> tuple[Tally, bool]:
-    """The score, and whether the points stand for all that they should."""
+def _tried(hunt: Hunt, listed: list[Points], renamings: int) -> tuple[Tally, bool]:
+    """The score, and whether renaming the points changed nothing."""
     is_whole = False
 
     def propose(try_: Try) -> None:
@@ -64,12 +66,12 @@ def _tried(hunt: Hunt, listed: list[Points], are_classes: bool) -> tuple[Tally, 
         alike = True
         for points in listed:
             findings = hunt.attempt(try_, points)
-            if are_classes and alike:
-                alike = ignores_labels(hunt, try_, points, findings)
+            trials = (ignores_labels(hunt, try_, points, findings) for _ in range(renamings))
+            alike = alike and all(trials)
         is_whole = alike
-        hunt.population.remember(listed, up_to_isomorphism=are_classes and alike)
+        hunt.population.remember(listed, up_to_isomorphism=renamings > 0 and alike)
 
-    hunt.inquiry.meter.expect(len(listed) * (1 + are_classes))
+    hunt.inquiry.meter.expect(len(listed) * (1 + renamings))
     return hunt.score("enumerated", propose), is_whole
 
 

@@ -1,5 +1,6 @@
 """`for_all`: a small domain is enumerated, and a large one is searched."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -16,6 +17,7 @@ from harness.checks.plans.inquiry import Inquiry, Stage, Try
 from harness.checks.plans.plan import Plan, T
 from harness.checks.plans.stages import audit, weighed
 from harness.checks.plans.tally import Tally
+from harness.domains.boxes import Box, Integers
 from harness.domains.sized import Sized
 from harness.mistakes import ClaimError
 from harness.results import Evidence, Scope
@@ -47,6 +49,11 @@ class Searched(Plan):
                     f"the size {size!r} needs a domain of its own in for_all, "
                     f"such as {size}=integers(2, 8)"
                 )
+        for name, domain in self.domains.items():
+            if isinstance(domain, Sized) and domain.kind is not Integers:
+                sizes = (self.axes[size] for size in domain.names)
+                if any(isinstance(s, Box) and not s.steps and s.high == math.inf for s in sizes):
+                    raise ClaimError(f"the size of {name} in {domain!r} needs an upper bound")
         yield self.axes
 
     def hosted(self, work: Callable[[], T]) -> T:

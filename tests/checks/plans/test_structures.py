@@ -204,6 +204,11 @@ def test_a_size_must_be_an_argument(claim, run):
     assert "the size 'n' needs a domain of its own" in run().message
 
 
+def test_a_size_must_be_bounded(claim, run):
+    claim.for_all(n=integers(1), a=psd_matrices("n"))(lambda n, a: equal(a, a))
+    assert "needs an upper bound" in run().message
+
+
 def test_a_size_past_the_limit_is_an_error(claim, run):
     claim.for_all(n=integers(20, 30), f=boolean_functions("n"))(lambda n, f: equal(n, n))
     assert run().verdict == "error" and "at most 16" in run().message
