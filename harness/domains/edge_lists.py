@@ -2,7 +2,8 @@
 
 import itertools
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from functools import lru_cache
+from itertools import chain, compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ import numpy as np
 from harness.domains.protocol import below, one_of
 
 PADDING = 6
+MOST_SYMMETRIC = 50  # vertices
 
 Edge = tuple[int, int]
 
@@ -147,33 +149,39 @@ def edited(graph: EdgeList, rng: np.random.Generator, *, keeps_trees: bool) -> E
             return graph.with_vertex([*graph.neighbours(x), *[x] * (rng.random() < 0.3)])
         case 12:  # make one vertex a double of another
             return graph.with_vertex(graph.neighbours(x)).without(y)
-        case 13:  # keeps a graph from `symmetric` so, if it guesses the period
-            return graph.toggled(*_orbit((x, y), n, _period(n, rng)))
+        case 13 if n <= MOST_SYMMETRIC:  # keeps a symmetry, if it guesses the period
+            return graph.toggled(*one_of(_orbits(n, rng), rng))
         case _:
             return graph.with_vertex(below(n, rng) for _ in range(2 + below(3, rng)))
 
 
 def symmetric(n: int, rng: np.random.Generator) -> EdgeList:
     """A random graph that a rotation maps to itself, as it does most extremal ones."""
-    period = _period(n, rng)
-    pairs = ((below(n, rng), below(n, rng)) for _ in range(1 + below(n * n // period, rng)))
-    return EdgeList.of(n, (edge for pair in pairs for edge in _orbit(pair, n, period)))
+    orbits = _orbits(n, rng)
+    chosen = rng.random(len(orbits)) < 0.85 * rng.random()
+    return EdgeList(n, tuple(sorted(chain.from_iterable(compress(orbits, chosen.tolist())))))
 
 
-def _period(n: int, rng: np.random.Generator) -> int:
-    """Of a rotation that fixes at most one vertex."""
-    return one_of([k for k in range(2, n + 1) if n % k == 0 or (n % k == 1 and k > 2)] or [1], rng)
+def _orbits(n: int, rng: np.random.Generator) -> list[list[Edge]]:
+    """Of the pairs of vertices, under a random rotation that fixes at most one vertex."""
+    periods = [k for k in range(2, n + 1) if n % k == 0 or (n % k == 1 and k > 2)]
+    return _orbits_of_period(n, one_of(periods or [1], rng))
 
 
-def _orbit(pair: Edge, n: int, period: int) -> set[Edge]:
-    """The vertices turn in blocks of `period`, and any that are left over stay."""
-
-    def turned(vertex: int, step: int) -> int:
-        start = vertex - vertex % period
-        return start + (vertex + step) % period if start + period <= n else vertex
-
-    images = (sorted(turned(vertex, step) for vertex in pair) for step in range(period))
-    return {(u, v) for u, v in images}
+@lru_cache(maxsize=128)
+def _orbits_of_period(n: int, period: int) -> list[list[Edge]]:
+    """The vertices turn in blocks, and one that is left over stays."""
+    turned = [v + 1 - period * ((v + 1) % period == 0) for v in range(n - n % period)] + [n - 1]
+    orbits, seen = [], set()
+    for edge in _clique(n):
+        orbit = []
+        while edge not in seen:
+            seen.add(edge)
+            orbit.append(edge)
+            u, v = turned[edge[0]], turned[edge[1]]
+            edge = (u, v) if u < v else (v, u)
+        orbits += [orbit] * bool(orbit)
+    return orbits
 
 
 def usual_trees(n: int) -> Iterator[EdgeList]:

@@ -13,6 +13,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from harness.domains.edge_lists import (
+    MOST_SYMMETRIC,
     EdgeList,
     determinants,
     edited,
@@ -75,7 +76,7 @@ class Graphs(Structures):
     def random(self, rng: np.random.Generator) -> EdgeList:
         """Small orders and low densities are the likelier."""
         n = int(self.least * ((self.most + 1) / self.least) ** rng.random())
-        if not self.only_trees and rng.random() < SYMMETRIC_SHARE:
+        if not self.only_trees and n <= MOST_SYMMETRIC and rng.random() < SYMMETRIC_SHARE:
             return self.adapted(symmetric(max(n, one_of(self.orders[:EXACT_ORDERS], rng)), rng))
         edges = [(below(v, rng), v) for v in range(1, n if self.connected else 1)]
         if not self.only_trees:
@@ -149,11 +150,11 @@ class Graphs(Structures):
     def value(self, point: EdgeList) -> nx.Graph:
         """Filling the two dictionaries is several times faster than `add_edges_from`."""
         order, edges = point
-        adjacency: dict[int, dict[int, Any]] = {vertex: {} for vertex in range(order)}
+        rows: list[dict[int, Any]] = [{} for _ in range(order)]
         for u, v in edges:
-            adjacency[u][v] = adjacency[v][u] = {}
+            rows[u][v] = rows[v][u] = {}
         graph = nx.Graph()
-        graph._adj, graph._node = adjacency, {vertex: {} for vertex in range(order)}
+        graph._adj, graph._node = dict(enumerate(rows)), {vertex: {} for vertex in range(order)}
         return graph
 
     def given(self, value: Any) -> EdgeList:
