@@ -27,9 +27,12 @@ class Gram:
         half = blas.dtrsv(self.lower, right, lower=True)
         return blas.dtrsv(self.lower, half, lower=True, trans=1)
 
+    def diagonal(self) -> np.ndarray:
+        return self.matrix.diagonal()
+
     def condition(self) -> float:
         """An estimate of the inverse's norm at a unit diagonal; infinite for a zero column."""
-        diagonal = self.matrix.diagonal()
+        diagonal = self.diagonal()
         if not diagonal[diagonal.argmin()] > 0:
             return np.inf
         reciprocal, _ = lapack.dpocon(self.lower / np.sqrt(diagonal)[:, None], 1.0, uplo="L")

@@ -22,6 +22,8 @@ _SIGNS = np.array([[1.0], [-1.0]])
 _SINGLE_COLUMNS, _SINGLE_CONDITION = 80, 3e5
 # How much of the way to the boundary a step goes: more, once the predictor alone is nearly exact.
 _DAMPING, _FINAL_DAMPING = 0.99, 0.9995
+# A trial that is cut shorter than this overstates the error of the step, and counts for less.
+_TRUSTED_TRIAL = 1 / 3
 # Once the products are this far below the goal, only rounding keeps the true gap open.
 _EXHAUSTED = 1e6
 
@@ -143,13 +145,14 @@ def _aim(point: _Point, system: _NewtonSystem, share: np.ndarray) -> tuple[np.nd
     primal, dual = _length(1 + growth.item(growth.argmax())), _length(-_least(growth))
     products = np.multiply(point.room, point.parts, out=point.scratch[1])
     gap, linear = point.gap, _dot(products, growth)
-    square = _dot(products, np.square(growth, out=point.scratch[2]))
+    error = np.square(growth, out=point.scratch[2])
+    square = _dot(products, error)
     # Σ products × (1 + dual·g) × (1 − primal·(1 + g)), multiplied out.
     left = 1 - primal + ((dual - primal - dual * primal) * linear - dual * primal * square) / gap
     left = min(max(left, 0.0), 1.0)
     aim = np.divide(gap * left**3 * share, products, out=products)
-    aim += growth
-    aim += point.scratch[2]
+    error += growth
+    daxpy(error.ravel(), aim.ravel(), aim.size, min(1.0, min(primal, dual) / _TRUSTED_TRIAL))
     return aim, _DAMPING if left > 1 - _DAMPING else _FINAL_DAMPING
 
 
@@ -172,9 +175,10 @@ def _feasible(
     """Restore Xᵀu = 0 to rounding, then shrink u into its bounds.
 
     The last system spares the entries that sit at a bound, but it may be singular to working
-    precision. The first is well conditioned, and removes what is left.
+    precision. The first is well conditioned, and removes what is left: in two goes, if its own
+    precision is single.
     """
-    for system in (last, first, first):
+    for system in (last, first, first) if first.gram.single else (last, first):
         dual = system.project(dual)
     ratio = dual / problem.weight
     return dual / max(1, _least(ratio) / (problem.tilt - 1), -_least(-ratio) / (problem.tilt + 1))

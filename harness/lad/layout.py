@@ -6,7 +6,7 @@ import numpy as np
 import psutil
 from scipy import sparse
 
-from harness.lad.gram import BLOCK_ENTRIES, NARROW, row_blocks
+from harness.lad.gram import BLOCK_ENTRIES, NARROW, row_blocks, take_rows
 
 Matrix: TypeAlias = np.ndarray | sparse.csc_array
 
@@ -27,7 +27,7 @@ def laid_out(A: np.ndarray | sparse.sparray) -> Matrix:
     rows, columns = A.shape
     if columns >= _LEAST_SPARSE_COLUMNS:
         picked = np.arange(min(rows, _SAMPLE)) * 2654435761 % rows  # in step with no panel
-        if _is_worth_sparse(A[picked], rows, columns):
+        if _is_worth_sparse(take_rows(A, np.sort(picked)), rows, columns):
             return _sparse_copy(A)
     return A
 

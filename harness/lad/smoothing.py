@@ -17,7 +17,8 @@ from harness.lad.problem import Problem
 
 _MAX_STEPS = 60
 _SHRINK = 3
-# A width is done when a nearly full step changes only this share of the band; the last width, less.
+# A width is done when a nearly full step changes only this share of the band. For the last
+# width the share is smaller, unless the band leaves room to spare in the working set.
 _FULL_STEP, _SETTLED, _SETTLED_AT_LAST = 0.55, 0.3, 0.1
 # A residual below this share of the width is taken for an exact zero.
 _TIED = 0.1
@@ -72,9 +73,7 @@ def smooth(problem: Problem[np.ndarray], whole: Gram, band_size: int) -> Guess:
         size, changed = int(np.count_nonzero(band)), np.count_nonzero(band != previous)
         if length < _FULL_STEP or changed > _SETTLED * size:
             continue
-        widths = np.subtract(
-            position, multiplier, out=first
-        )  # the residuals, in widths of the band
+        widths = np.subtract(position, multiplier, out=first)  # the residuals, in widths
         distance = np.abs(widths, out=second)
         if np.count_nonzero(band & (distance > _TIED)) > band_size:
             shrink = max(_SHRINK, mass / weight.dot(np.multiply(distance, reach, out=second)))
@@ -83,7 +82,7 @@ def smooth(problem: Problem[np.ndarray], whole: Gram, band_size: int) -> Guess:
             daxpy(widths, position, rows, shrink)
             band = position.clip(-1.0, 1.0, out=clipped) == position
             size = int(np.count_nonzero(band))
-        elif changed <= _SETTLED_AT_LAST * min(size, band_size):
+        elif changed <= max(_SETTLED_AT_LAST * min(size, band_size), _SETTLED * (band_size - size)):
             break
     undecided = band & (np.abs(position - multiplier) > _TIED)
     return Guess(coef, problem.y - X.dot(coef), position.copy(), undecided, width, iteration)

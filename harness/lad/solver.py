@@ -14,6 +14,7 @@ from harness.lad.certificate import REMEDY, CertificationError, Fit, PrecisionEr
 from harness.lad.inputs import checked_inputs, checked_tilt
 from harness.lad.layout import Matrix, column_sizes, densified
 from harness.lad.problem import EPSILON, Goal, Problem, Solution
+from harness.lad.repeats import find_repeats
 from harness.lad.sparse_basis import sparse_basis
 from harness.lad.threads import limited_threads
 from harness.lad.working_set import solve_on_working_set
@@ -163,7 +164,11 @@ def _solve_from(start: np.ndarray, task: _Task, basis: Basis) -> Solution:
         return Solution(start, np.zeros(len(residual)), 0)
     # Fitting what least squares leaves makes a near-exact fit as easy as any other.
     problem = Problem(basis.X, residual / loss, task.weight, basis.reach, task.tilt)
-    found = solve_on_working_set(problem, basis.gram, Goal(task.tolerance / 2, noise / loss))
+    goal = Goal(task.tolerance / 2, noise / loss)
+    if repeats := find_repeats(problem, basis.gram):
+        found = repeats.on_all_rows(solve_on_working_set(repeats.distinct, basis.gram, goal))
+    else:
+        found = solve_on_working_set(problem, basis.gram, goal)
     return Solution(start + loss * basis.to_columns(found.coef), found.dual, found.iterations)
 
 

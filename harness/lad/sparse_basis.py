@@ -38,12 +38,15 @@ def sparse_basis(A: sparse.csc_array, weight: np.ndarray, sizes: np.ndarray) -> 
     thin, dense = np.flatnonzero(~is_dense & (sizes > 0)), np.flatnonzero(is_dense)
     if not len(thin):
         return None
-    disjoint = disjoint_columns(A[:, thin])
-    thin, apart = thin[np.argsort(~disjoint, kind="stable")], int(disjoint.sum())
+    disjoint = disjoint_columns(scaled := A[:, thin])
+    apart = int(disjoint.sum())
+    if not disjoint[:apart].all():
+        thin = thin[np.argsort(~disjoint, kind="stable")]
+        scaled = A[:, thin]
     rest = len(thin) + len(dense) - apart
     check_memory(48 * rest**2, f"factoring the {rest:,} columns outside the largest factor")
 
-    scaled, block = A[:, thin], A[:, dense].toarray(order="F")
+    block = A[:, dense].toarray(order="F")
     scaled.data = scaled.data / sizes[thin].repeat(np.diff(scaled.indptr))
     transform = dropped = np.zeros((0, 0))
     if len(dense):
@@ -82,8 +85,9 @@ def _dependences(gram: BlockGram) -> tuple[np.ndarray, np.ndarray]:
     lower, order, rank, _ = linalg.lapack.dpstrf(unit, tol=1 / WORST_CONDITION, lower=True)
     # LAPACK takes any positive first pivot.
     order, rank = order - 1, rank if unit.diagonal().max() > 1 / WORST_CONDITION else 0
+    if not (dependent := len(lengths) - rank):
+        return kept, np.zeros((len(kept), 0))
     kept[apart + order[rank:]] = False
-    dependent = len(lengths) - rank
     check_memory(48 * len(kept) * dependent, f"resolving {dependent:,} dependent columns")
     tail = np.zeros((len(lengths), dependent))
     tail[order[rank:]] = np.eye(dependent)

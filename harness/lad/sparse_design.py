@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import blas
 
-from harness.lad.gram import Gram, factor
+from harness.lad.gram import Gram, factor, take_rows
 
 _ROUNDS = 3
 # From this many dense columns, one product with them all repays the copy that scipy makes.
@@ -36,6 +36,9 @@ class BlockGram:
             tail = self.rest.solve(tail - head @ self.cross)
         return np.concatenate([(head - self.cross @ tail) / self.root, tail])
 
+    def diagonal(self) -> np.ndarray:
+        return np.concatenate([self.root**2, self.rest_diagonal])
+
 
 class SparseDesign:
     """The columns [thin | dense], where the first `disjoint` thin ones share no row."""
@@ -55,6 +58,9 @@ class SparseDesign:
 
     def __rmatmul__(self, vector: np.ndarray) -> np.ndarray:
         return np.concatenate([self._transposed @ vector, vector.dot(self.dense)])
+
+    def take_rows(self, rows: np.ndarray) -> "SparseDesign":
+        return SparseDesign(self.thin[rows], self.disjoint, take_rows(self.dense, rows))
 
     def gram(self, q: np.ndarray) -> BlockGram:
         disjoint, rest = self.disjoint, self.shape[1] - self.disjoint
@@ -96,6 +102,8 @@ def disjoint_columns(thin: sparse.csc_array) -> np.ndarray:
     """
     rows, starts, counts = thin.indices.astype(np.intp), thin.indptr[:-1], np.diff(thin.indptr)
     taken = _longest_disjoint_run(thin.tocsr())
+    if taken.all():
+        return taken
     rank = counts + np.random.default_rng(0).random(len(counts))  # ties would make long chains
     for _ in range(_ROUNDS):
         used = np.zeros(thin.shape[0], dtype=bool)

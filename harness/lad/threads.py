@@ -9,8 +9,8 @@ from threadpoolctl import ThreadpoolController
 from harness.lad.layout import Matrix
 
 _WIDE = 512
-# BLAS keeps less work than this on one thread by itself.
-_UNSHARED = 2**18
+# BLAS keeps smaller calls than these on one thread by itself.
+_UNSHARED_ROWS, _UNSHARED_COLUMNS, _UNSHARED_WORK = 10_000, 26, 2**18
 
 
 def limited_threads(A: Matrix) -> AbstractContextManager[object]:
@@ -20,7 +20,7 @@ def limited_threads(A: Matrix) -> AbstractContextManager[object]:
     makes the pools spin against each other, which is many times slower than one thread.
     """
     rows, columns = A.shape
-    if rows * columns * (columns + 20) < _UNSHARED:
+    if rows < _UNSHARED_ROWS and columns < _UNSHARED_COLUMNS and rows * columns**2 < _UNSHARED_WORK:
         return nullcontext()
     pools = _pools()
     if columns >= _WIDE and isinstance(A, np.ndarray):

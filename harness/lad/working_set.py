@@ -33,11 +33,11 @@ _CROWDED = 1.3
 _BLUR = 0.3
 # A merged problem that takes long rests on a poor guess, and is better abandoned.
 _STEPS, _MERGED_STEPS = 200, 30
-# Merged rows add to the gap, so the small problem is solved this much more accurately.
+# Merged rows of a crowded band add to the gap, so the rest is solved this much more accurately.
 _MARGIN = 20
 # From this many columns Gram matrices take most of the time, so it pays to stop at a rough gap,
 # in widths per row, and to finish on fewer rows.
-_MANY_COLUMNS, _ROUGH_GAP = 100, 0.6
+_MANY_COLUMNS, _ROUGH_GAP = 100, 0.3
 # A solution with at most this share of wrong signs is a better guess, for a narrower band.
 _FEW_WRONG, _NARROWING, _NARROWED_SHARE = 0.05, 8, 0.4
 _ROUNDS = 6
@@ -73,9 +73,10 @@ def _finish(problem: Problem, guess: Guess, size: int, goal: Goal) -> Solution |
     crowded = np.count_nonzero(band) > _CROWDED * size
     chosen = (guess.undecided if crowded else band) | _nearest(problem, guess.position, size)
     rough = columns >= _MANY_COLUMNS and not crowded
-    iterations = guess.iterations
+    margin = _MARGIN if crowded else 1
+    tight, iterations = Goal(goal.relative / margin, goal.absolute / margin), guess.iterations
     for _ in range(_ROUNDS):
-        aim = replace(goal, absolute=_ROUGH_GAP * guess.width * chosen.sum()) if rough else goal
+        aim = replace(goal, absolute=_ROUGH_GAP * guess.width * chosen.sum()) if rough else tight
         found = _solve_merged(problem, guess, chosen, aim)
         coef, iterations = guess.coef + found.coef, iterations + found.iterations
         residual = guess.residual - problem.X @ found.coef
@@ -121,8 +122,7 @@ def _solve_merged(problem: Problem, guess: Guess, chosen: np.ndarray, goal: Goal
     weight, reach = problem.weight[picked], problem.reach[picked]
     X[-1], y[-1], weight[-1], reach[-1] = dual.dot(problem.X), dual.dot(guess.residual), 1, 1
     merged = Problem(X, y, weight, reach, problem.tilt)
-    tighter = Goal(goal.relative / _MARGIN, goal.absolute / _MARGIN)
-    found = interior_point(merged, _BLUR * guess.width, tighter, _MERGED_STEPS)
+    found = interior_point(merged, _BLUR * guess.width, goal, _MERGED_STEPS)
     dual *= found.dual[-1]
     dual[rows] = found.dual[:-1]
     return Solution(found.coef, dual, found.iterations)
