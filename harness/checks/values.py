@@ -49,7 +49,8 @@ def _text(value: Any) -> str:
     if isinstance(value, np.polynomial.polynomial.ABCPolyBase):  # type: ignore[attr-defined]
         return f"{type(value).__name__}({_text(value.coef)})"
     if is_graph(value):
-        return f"graph on {len(value)} vertices with edges {_edges(value)}"
+        vertices = "1 vertex" if len(value) == 1 else f"{len(value)} vertices"
+        return f"graph on {vertices} with {_edges(value)}"
     if dataclasses.is_dataclass(value) and not isinstance(value, type):
         fields = [f.name for f in dataclasses.fields(value) if f.repr]
         inside = ", ".join(f"{name}={_text(getattr(value, name))}" for name in fields)
@@ -74,7 +75,8 @@ def is_plain_graph(value: Any) -> bool:
 
 def _edges(graph: Any) -> str:
     dash = "→" if graph.is_directed() else "–"
-    return ", ".join(f"{u}{dash}{v}" for u, v in islice(graph.edges(), LONGEST_TEXT)) or "none"
+    edges = ", ".join(f"{u}{dash}{v}" for u, v in islice(graph.edges(), LONGEST_TEXT))
+    return f"edges {edges}" if edges else "no edges"
 
 
 def brief(values: Mapping[str, Any]) -> str:

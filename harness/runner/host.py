@@ -5,6 +5,7 @@ import mmap
 import os
 import pkgutil
 import resource
+import signal
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from harness.profiles import Progress
 from harness.runner.sources import Source
 
 LOADED = "loaded"
+SHOW_STACK = signal.SIGUSR2
 SLATE_BYTES = 400
 MEMORY_SHARE = 0.5
 
@@ -58,6 +60,7 @@ def serve(parent: Connection, log: str, slate: str) -> None:
     """The host, which takes along whatever a check starts."""
     detach(log)
     faulthandler.enable(all_threads=False)
+    faulthandler.register(SHOW_STACK, all_threads=False)
     _limit_resources()
     with open(slate, "r+b") as file:
         memory = mmap.mmap(file.fileno(), SLATE_BYTES)
@@ -95,7 +98,6 @@ def _answer(job: Job, parent: Connection, running: Callable[[str], None]) -> Rep
         return Reply(_action(job.action)(job.source, *job.arguments))
 
     def work(interim: Send) -> Any:
-        faulthandler.dump_traceback_later(0.9 * job.seconds)  # shows where a hang is
         return _action(job.action)(job.source, *job.arguments, interim, running)
 
     def pass_on(value: Any) -> None:

@@ -22,13 +22,14 @@ from typing import Any
 from harness.environment import SINGLE_THREADED
 from harness.processes import describe_death, kill_descendants, kill_family
 from harness.profiles import Progress
-from harness.runner.host import LOADED, SLATE_BYTES, Job, Reply, Watch, serve
+from harness.runner.host import LOADED, SHOW_STACK, SLATE_BYTES, Job, Reply, Watch, serve
 from harness.runner.sources import Source, imported_names
 
 PRELOAD_VARIABLE = "HARNESS_PRELOAD"
 # Only these are imported ahead: anything else might crash, and that must cost one file alone.
 TRUSTED = {"harness", "numpy", "scipy", "sympy", "hypothesis", "flint", "cvxpy", "sklearn"}
 OUTPUT_KEPT = 1500
+STACK_SECONDS = 0.2
 # A socket's whole path may have about 104 bytes, and multiprocessing adds 32.
 LONGEST_SOCKET_FOLDER = 60
 _UNWATCHED = Watch()
@@ -141,6 +142,7 @@ class _Host:
         if not self.connection.poll():
             if time.monotonic() < self.deadline:
                 return None
+            self._ask_for_stack()
             advice = "use --timeout, or claim.budget with more seconds or fewer cases"
             return self._reply(lost=f"timeout: killed after {self.job.seconds:g} s; {advice}")
         try:
@@ -159,10 +161,17 @@ class _Host:
             return None
         return self._reply(message.value, message.lost)
 
+    def _ask_for_stack(self) -> None:
+        """It shows where a hang is. A watchdog thread would race with the check, and crash it."""
+        assert self.process.pid is not None
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, SHOW_STACK)
+        time.sleep(STACK_SECONDS)
+
     def _reply(self, value: Any = None, lost: str = "") -> Reply:
         size = os.fstat(self.log.fileno()).st_size
         tail = os.pread(self.log.fileno(), 2**15, max(0, size - 2**15)).decode(errors="replace")
-        output, *stack = re.split(r"Fatal Python error: |Timeout \(\d", tail, maxsplit=1)
+        output, *stack = re.split(r"Fatal Python error: |Stack \(most", tail, maxsplit=1)
         name = self.job.source.name
         if lost and (frame := re.search(rf'File "{re.escape(name)}", line (\d+)', "".join(stack))):
             lost = f"{name}:{frame[1]}: {lost}"

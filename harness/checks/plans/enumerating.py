@@ -1,10 +1,12 @@
 """Tries every point of a small domain, and every small structure of a large one."""
 
-import math
 from dataclasses import replace
 
+import numpy as np
+
 from harness.checks.evaluation import Finding
-from harness.checks.plans.hunting import Hunt, heights
+from harness.checks.judging import Judgement
+from harness.checks.plans.hunting import Hunt
 from harness.checks.plans.inquiry import Try
 from harness.checks.plans.stages import weighed
 from harness.checks.plans.tally import Tally
@@ -80,7 +82,18 @@ def ignores_labels(hunt: Hunt, try_: Try, points: Points, findings: list[Finding
     twin = hunt.space.relabelled(points, hunt.inquiry.rng)
     if len(set(hunt.space.identities([points, twin]))) == 1:
         return True
-    first, second = heights(findings), heights(hunt.attempt(try_, twin))
-    return first.keys() == second.keys() and all(
-        math.isclose(first[key], second[key], abs_tol=SAME_SLACK) for key in first
+    others = hunt.attempt(try_, twin)
+    return len(findings) == len(others) and all(
+        map(_are_alike, *map(_in_order, (findings, others)))
     )
+
+
+def _in_order(findings: list[Finding]) -> list[Judgement]:
+    """A check may give one relation for each vertex, in their order."""
+    return sorted((finding.judgement for finding in findings), key=lambda j: np.nan_to_num(j.gap))
+
+
+def _are_alike(first: Judgement, second: Judgement) -> bool:
+    if first.margin is None or second.margin is None:  # no distance, or one that is rounding
+        return True
+    return abs(first.gap - second.gap) <= SAME_SLACK * max(first.size, second.size, 1e-2)

@@ -45,6 +45,16 @@ def test_a_larger_one_is_listed_up_to_isomorphism(claim, run):
     assert "equality in" in result.notes[0] and "slack 0.05: 114" in result.notes[0]
 
 
+def test_rounding_is_not_taken_for_a_dependence_on_labels(claim, run):
+    @claim.for_all(g=trees(6, 7))
+    def singular_laplacian(g):
+        a = nx.to_numpy_array(g)
+        yield at_least(np.linalg.eigvalsh(np.diag(a.sum(axis=1)) - a)[0], 0)
+        yield from (at_most(degree, len(g)) for _, degree in g.degree)
+
+    assert run().scope == "listed"
+
+
 def test_the_record_says_how_far_a_large_one_was_enumerated(claim, run):
     claim.for_all(g=graphs(2, 30))(lambda g: at_most(g.size(), len(g) ** 2))
     result = run(profile="quick")
