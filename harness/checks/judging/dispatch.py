@@ -102,6 +102,8 @@ def _plain(value: Any) -> Any:
         return set(value)
     if isinstance(value, range | sympy.Tuple):
         return tuple(value)
+    if hasattr(value, "toarray"):  # a sparse matrix, as networkx gives
+        return value.toarray()
     if hasattr(value, "__array__"):
         return _plain(np.asarray(value))
     hint = ": compare its values at some points" if callable(value) else ""

@@ -46,6 +46,11 @@ def is_short(x: Any) -> Any:
     return (np.ldexp(mantissa, _SHORT_BITS) % 1 == 0) & (exponent > -_SHORT_BITS) | np.isinf(x)
 
 
+def unrounded(x: np.ndarray) -> np.ndarray:
+    """Of an array that was computed as a whole. Beside 10⁻²⁰, a 1 may be all that is left of a sum."""
+    return is_short(x).all() | (x == 0) | np.isinf(x)
+
+
 class Arithmetic:
     """Says what becomes of numbers and of calls into libraries."""
 
@@ -95,7 +100,7 @@ class Arithmetic:
             return lambda *args, **keywords: None
         if hasattr(kind, "cache_info"):  # its cache holds floats
             return self.translated(value.__wrapped__)
-        if kind is FunctionType and not is_library(value.__code__.co_filename):
+        if kind is FunctionType and not is_library(_file_of(value)):
             return self._function(value)
         if kind is FunctionType and value.__module__.startswith(_KEPT_MODULES):
             return value
@@ -170,6 +175,12 @@ class Proxy:
             result, "sf"
         )
         return Proxy(result, self._arithmetic) if is_distribution else result
+
+
+def _file_of(function: FunctionType) -> str:
+    """Code that a library compiles as it runs, as networkx does, has no file of its own."""
+    path = function.__code__.co_filename
+    return function.__globals__.get("__file__") or path if path.startswith("<") else path
 
 
 def _is_the_authors(kind: type) -> bool:

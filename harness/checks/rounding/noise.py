@@ -21,7 +21,7 @@ from harness.checks.judging import Judgement, Status
 from harness.checks.judging.floats import TINY, TOO_CLOSE, judge_floats
 from harness.checks.judging.judgement import gap_of
 from harness.checks.relations import Relation
-from harness.checks.rounding.copies import Arithmetic, is_short
+from harness.checks.rounding.copies import Arithmetic, is_short, unrounded
 from harness.checks.rounding.functions import counterpart
 from harness.formulas.balls import PRECISIONS
 from harness.results import Evidence
@@ -36,6 +36,10 @@ MODES = ((0x400, 0x800000), (0x800, 0x400000), (0xC00, 0xC00000))
 _OVERFLOW = 0x8 if platform.machine() == "x86_64" else 0x4
 _NOISY_MODULES = ("scipy.", "numpy.linalg", "numpy.fft")
 _DISTANCE_MODULES = ("scipy.spatial.distance", "scipy.sparse.csgraph")
+_ON_A_STEP = (
+    "a whole number here turns on the last digits of a matrix computation: "
+    "round those digits away first, as in floor(round(x, 9))"
+)
 _LIBC = ctypes.CDLL(None)
 
 
@@ -58,11 +62,32 @@ def with_noise_allowed(check: Check, attempt: Attempt) -> Attempt:
                     change = np.nan_to_num(abs(moved - gaps[position]), nan=0, posinf=0)
                     noise[position] = np.maximum(noise[position], change)
         is_clear = (((-gaps[i] > _BEYOND_DOUBT * noise[i]) & (noise[i] > 0)).any() for i in gaps)
-        if run >= FEWEST_RUNS + more and any(is_clear):
+        is_explained = all((-gaps[i] <= SAFETY * noise[i]).all() for i in gaps)
+        if is_explained or (run >= FEWEST_RUNS + more and any(is_clear)):
             break
     findings = list(attempt.findings)
     for position, gap in gaps.items():
         findings[position] = _allowing(findings[position], gap, SAFETY * noise[position])
+    return replace(attempt, findings=findings)
+
+
+def with_steps_doubted(check: Check, attempt: Attempt) -> Attempt:
+    """A violation in integers is undecided if LAPACK's last digits end it, as in ⌊1.999…⌋."""
+    findings = list(attempt.findings)
+    for run in range(MOST_RUNS):
+        jitter = _MatrixJitter(np.random.default_rng([attempt.case.seed, run // 2]), (-1) ** run)
+        try:
+            function = jitter.translated(check.function)
+            again = judged_call(check, attempt.case, function, check.arguments(attempt.case))
+        except Exception:  # the second run never causes an error
+            break
+        if not jitter.has_shaken:
+            break
+        for position, (seen, moved) in enumerate(zip(findings, again.findings, strict=False)):
+            change = seen.judgement.status, moved.judgement.status
+            if seen.key == moved.key and change == (Status.VIOLATED, Status.HOLDS):
+                doubt = replace(seen.judgement, status=Status.UNDECIDED, advice=_ON_A_STEP)
+                findings[position] = replace(seen, judgement=replace(doubt, margin=None))
     return replace(attempt, findings=findings)
 
 
@@ -112,7 +137,7 @@ def _disturbed(check: Check, attempt: Attempt, run: int) -> list[Finding]:
     try:
         arguments = check.arguments(case, case.witness if check.plan.ranges else None)
         function, arguments = jitter.translated((check.function, arguments))
-        for name, domain in check.plan.domains.items():
+        for name, domain in check.plan.domains_at(case.values).items():
             if run % 4 in (1, 2) and domain.steps and isinstance(arguments[name], np.ndarray):
                 arguments[name] = jitter.outward(arguments[name])
         with rounding(MODES[run % len(MODES)]), ctx.workprec(PRECISIONS[0]):
@@ -181,7 +206,8 @@ class _Jitter(Arithmetic):
         """What `map` made is rounded beside its largest element. Signs and zeros are kept."""
         if x.dtype.kind != "f":
             return x
-        return np.where(is_short(x), x, x + np.sign(x) * abs(self._shaken(x, normwise=True) - x))
+        moved = x + np.sign(x) * abs(self._shaken(x, normwise=True) - x)
+        return np.where(unrounded(x), x, moved)
 
     def _shaken(self, x: Any, *, normwise: bool = False) -> Any:
         """LAPACK's errors are small beside the largest element, not beside each."""
@@ -196,3 +222,19 @@ class _Jitter(Arithmetic):
         scale = np.abs(x).max(initial=0) if normwise else np.abs(x)
         moved = x + np.nan_to_num(scale, posinf=0) * _ULPS * (share + np.sign(share) / 4)
         return moved.astype(x.dtype) if isinstance(x, np.ndarray) else type(x)(moved)
+
+
+class _MatrixJitter(_Jitter):
+    """Moves only what linear algebra returns."""
+
+    has_shaken = False
+
+    def number(self, x: Any) -> Any:
+        return x
+
+    def call(self, function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        result = function(*args, **keywords)
+        if "linalg" not in (getattr(function, "__module__", None) or ""):
+            return result
+        self.has_shaken = True
+        return self._shaken(result, normwise=True)

@@ -13,13 +13,14 @@ from harness.checks.calling import Case
 from harness.checks.check import Check
 from harness.checks.evaluation import Attempt, judged_call
 from harness.checks.relations import Relation
-from harness.checks.rounding.copies import Arithmetic, Proxy, is_short
+from harness.checks.rounding.copies import Arithmetic, Proxy, is_short, unrounded
 from harness.checks.rounding.functions import counterpart
 from harness.checks.rounding.reals import (
     ULPS,
     Dropped,
     Ledger,
     Real,
+    TooWide,
     Whole,
     ball_of,
     ledger,
@@ -74,6 +75,8 @@ def run_on_balls(check: Check, case: Case, steps: int, *, strict: bool) -> Preci
             return None
         finally:
             ledger.reset(token)
+        if isinstance(attempt.error, TooWide) and precision < PRECISIONS[-1]:
+            continue
         if attempt.error and not attempt.findings:
             return None
         wants_precision = any(finding.judgement.wants_precision for finding in attempt.findings)
@@ -93,7 +96,8 @@ def _attempt(check: Check, case: Case, balls: "_Balls") -> Attempt:
             arguments[name] = balls.each(_point, value, is_end)
         elif domain and isinstance(value, np.ndarray) and value.dtype.kind == "f":
             # What `map` made, as from a factorization, is rounded beside its largest element.
-            arguments[name] = balls.each(partial(_entry, abs(value).max() * ULPS), value)
+            radii = np.where(unrounded(value), 0, abs(value).max() * ULPS)
+            arguments[name] = balls.each(lambda x, radius: Real(arb(x, radius)), value, radii)
         else:
             arguments[name] = balls.translated(value)
     return judged_call(check, case, balls.translated(check.function), arguments, _in_balls)
@@ -101,10 +105,6 @@ def _attempt(check: Check, case: Case, balls: "_Balls") -> Attempt:
 
 def _point(x: float, is_end: bool) -> Real:
     return _constant(x) if is_end else Real(arb(float(x)))
-
-
-def _entry(radius: float, x: float) -> Real:
-    return Real(arb(x, 0 if is_short(x) else radius))
 
 
 def _constant(x: Any) -> Any:

@@ -25,6 +25,10 @@ class Dropped(BaseException):
     """Balls cannot follow the check. It is no Exception, so that the check cannot catch it."""
 
 
+class TooWide(Dropped):
+    """A ball is needed as an integer, and more precision may show which."""
+
+
 @dataclass
 class Ledger:
     """How one run on balls is going."""
@@ -109,8 +113,10 @@ def floor(a: arb) -> arb:
 
 
 def _whole(a: arb) -> Whole:
-    if not (a.is_integer() and abs(a) < arb(2) ** _MOST_EXACT_BITS):
+    if not abs(a) < arb(2) ** _MOST_EXACT_BITS:
         raise Dropped
+    if not a.is_integer():
+        raise TooWide
     return Whole(int(a.unique_fmpz()))
 
 

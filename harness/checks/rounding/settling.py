@@ -12,7 +12,11 @@ from harness.checks.check import Check
 from harness.checks.evaluation import Attempt, Finding
 from harness.checks.judging import Judgement, Status
 from harness.checks.judging.floats import TINY, TOO_CLOSE
-from harness.checks.rounding.noise import watching_for_overflow, with_noise_allowed
+from harness.checks.rounding.noise import (
+    watching_for_overflow,
+    with_noise_allowed,
+    with_steps_doubted,
+)
 from harness.checks.rounding.precise import PreciseRun, lowered, run_on_balls
 from harness.mistakes import ClaimError
 from harness.results import Evidence
@@ -55,6 +59,8 @@ def settled(check: Check, attempt: Attempt) -> Attempt:
     result = _verdict_of(run, attempt) if run else None
     if result is None and in_floats:
         result = with_noise_allowed(check, _with_infinities_doubted(check, attempt, run))
+    elif run is None and not check.plan.ranges:
+        result = with_steps_doubted(check, attempt)
     if result is None or result.having(Status.VIOLATED):
         return result or attempt
     # A check that keeps state may hold now for that reason alone.

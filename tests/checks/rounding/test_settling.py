@@ -4,6 +4,7 @@ import functools
 import math
 from math import cos, exp, floor, log, pi, sin, sqrt
 
+import networkx as nx
 import numpy as np
 import pytest
 from flint import arb
@@ -12,8 +13,9 @@ from scipy import special, stats
 from scipy.spatial.distance import pdist
 
 from harness import arrays, at_least, at_most, equal, integers, less_than, reals
+from harness.checks.rounding.copies import Arithmetic, Proxy
 from harness.checks.verdicts import replay_case
-from harness.strategies import frames, probability_vectors, psd_matrices
+from harness.strategies import frames, graphs, probability_vectors, psd_matrices
 
 UNIT, LINE, SIMPLEX = reals(0, 1), reals(), probability_vectors(3)
 
@@ -57,6 +59,10 @@ TRUE = {
     "a rounded point of a map": ({"p": SIMPLEX, "q": SIMPLEX}, lambda p, q: at_least(special.rel_entr(p, q).sum(), 0)),
     "a factorization": ({"u": frames(2, 3)}, lambda u: equal(u @ u.T, np.eye(2))),
     "inside LAPACK": ({"a": psd_matrices(3)}, lambda a: at_least(least_eigenvalue(a), 0)),
+    "a size that is an argument": ({"n": integers(2, 5), "a": psd_matrices("n")},
+        lambda n, a: equal(a @ np.linalg.pinv(a) @ a, a)),
+    "a sparse matrix": ({"g": graphs(2, 4)}, lambda g: at_least(nx.adjacency_matrix(g), 0)),
+    "a floor of many digits": ({"k": integers(40, 140)}, lambda k: equal(int(sqrt(100**k + 1)), 10**k)),
     "inside scipy.stats": ({"k": integers(1, 60)},
         lambda k: at_least(1 - stats.poisson.cdf(k - 1, 2), stats.poisson.pmf(k, 2))),
     "squares overflow": ({"a": LINE, "b": LINE}, lambda a, b: at_least(a**2 + b**2, 2 * a * b)),
@@ -130,6 +136,31 @@ def test_an_undefined_region_is_an_error_that_asks_for_a_hypothesis(claim, run, 
     claim.for_all(x=domain)(check)
     result = run()
     assert result.verdict == "error" and "a hypothesis may be missing" in result.message
+
+
+def test_a_whole_entry_of_a_computed_matrix_may_be_rounded(claim, run):
+    factor = np.array([[1, 0, 0], [-1, 5e-12, 0], [0, 5e-12, 0]])
+    claim.for_all(a=integers(1, 1).map(lambda _: factor @ factor.T))(
+        lambda a: at_least(np.linalg.det(a), 0)
+    )
+    assert run().verdict == "pass"
+
+
+@pytest.mark.parametrize(("room", "verdict"), [(0, "undecided"), (-1, "fail")])
+def test_the_floor_of_an_eigenvalue_refutes_only_if_rounding_cannot_move_it(
+    claim, run, room, verdict
+):
+    @claim.for_each(n=range(3, 12))
+    def radius_of_a_clique(n):
+        radius = np.linalg.eigvalsh(nx.to_numpy_array(nx.complete_graph(n)))[-1]
+        return at_most(n - 1, floor(radius) + room)
+
+    assert run().verdict == verdict
+
+
+def test_code_that_a_library_compiles_is_not_copied():
+    nx.to_numpy_array(nx.path_graph(2))
+    assert isinstance(Arithmetic().translated(nx.to_numpy_array), Proxy)
 
 
 def test_rounding_refutes_no_mutant(claim, run):
