@@ -36,8 +36,8 @@ _LARGEST_SIMPLE = 1000
 _NUMERALS = "0 1 -1 2 -2 3 1/2 -1/2 4 5 6 5/7 -7/3 7 8 11 12"
 _SIMPLE = [sympy.Rational(text) for text in _NUMERALS.split()]
 _FORM = (
-    "it may give other sides for symbols than for numbers, so a proof would be of something else: "
-    "`==`, `if` and functions such as gcd and rank see only a symbol's form. Use sympy.Piecewise, or for_all"
+    "the check may give other sides for symbols than for numbers, and a proof would be of something else: "
+    "`==`, `if`, isinstance, .is_even, gcd and their like see only a symbol's form. Use sympy.Piecewise, or for_all"
 )
 
 
@@ -95,17 +95,20 @@ class Symbolic(Plan):
             if choice is numbers and self._call(check)[0].error:
                 return attempt
         attempt = _with_advice(evaluate(check, case, self.symbols))
-        if uses.by_form.isdisjoint(self.ranges):
+        asked = next((name for name in uses.by_form if name in self.ranges), None)
+        if asked is None:
             return attempt
+        cause = f"line {uses.by_form[asked]} asks about the form of {asked}, so "
         findings = [
-            _doubted(f) if f.judgement.status is Status.HOLDS else f for f in attempt.findings
+            _doubted(f, cause) if f.judgement.status is Status.HOLDS else f
+            for f in attempt.findings
         ]
         return replace(attempt, findings=findings)
 
     def _call(self, check: Check) -> tuple[Call, Uses]:
         """What the check gives for symbols, and how it uses them."""
         if id(check) not in self._calls:
-            with watching_symbols() as uses, ctx.workprec(128):
+            with watching_symbols(self.symbols.values()) as uses, ctx.workprec(128):
                 ended = call(check.function, check.arguments(Case({}), self.symbols), 0)
             self._calls[id(check)] = ended, uses
         return self._calls[id(check)]
@@ -187,8 +190,8 @@ class Symbolic(Plan):
         return f"{how}, for {self.described_ranges()}"
 
 
-def _doubted(finding: Finding) -> Finding:
-    judgement = replace(finding.judgement, status=Status.UNDECIDED, advice=_FORM)
+def _doubted(finding: Finding, cause: str = "") -> Finding:
+    judgement = replace(finding.judgement, status=Status.UNDECIDED, advice=cause + _FORM)
     return replace(finding, judgement=judgement)
 
 

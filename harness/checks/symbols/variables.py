@@ -1,20 +1,22 @@
 """Finds the symbols that a check does not treat as numbers.
 
 No number can stand for a variable: `subs`, `solve` and others take one and give a meaningless answer.
-And `==`, `if` and `gcd` answer for an expression's form, which may be wrong for some of its values.
+And a question about an expression's form has an answer that may be wrong for some of its values.
 """
 
 import inspect
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from numbers import Number
 from pathlib import Path
 from types import FrameType
 from typing import Any
 
 import sympy
+
+from harness.checks.rounding.copies import is_library
+from harness.checks.symbols.forms import COMPARISONS, GENERIC, PLAIN, Questions
 
 _SYMPY = str(Path(sympy.__file__).parent)
 _HARNESS = str(Path(__file__).parents[2])
@@ -24,8 +26,6 @@ _WORDS = (
     "resultant discriminant rem quo div charpoly lambdify is_polynomial"
 )
 _TAKE_VARIABLES = frozenset(_WORDS.split())
-_COMPARE = frozenset({"__eq__", "__ne__"})
-_READ_FORM = _COMPARE | {"gcd", "lcm", "gcdex", "rank", "nullspace", "rref", "_is_true"}
 _CLASSES = ("Poly", "Limit", "Order")
 _MOST_WRAPPERS = 2  # sympy's decorators, between the author and the function that was named
 
@@ -33,22 +33,26 @@ _MOST_WRAPPERS = 2  # sympy's decorators, between the author and the function th
 @dataclass(frozen=True)
 class Uses:
     as_variables: set[str] = field(default_factory=set)
-    by_form: set[str] = field(default_factory=set)
+    by_form: dict[str, int] = field(default_factory=dict)  # with the line that asks
 
 
 @contextmanager
-def watching_symbols() -> Iterator[Uses]:
+def watching_symbols(symbols: Iterable[sympy.Symbol]) -> Iterator[Uses]:
     uses = Uses()
+    questions = Questions(uses.by_form, symbols)
 
-    def on_event(frame: FrameType, event: str, _: Any) -> None:
-        if event != "call":
-            return
-        name = frame.f_code.co_name
-        is_class = name == "__new__" and frame.f_code.co_qualname.startswith(_CLASSES)
-        if (is_class or name in _TAKE_VARIABLES) and _is_called_by_the_author(frame):
-            uses.as_variables.update(map(str, _symbols(_variable_arguments(frame, 1 + is_class))))
-        elif name in _READ_FORM:
-            uses.by_form.update(map(str, _symbols_read_by_form(frame)))
+    def on_event(frame: FrameType, event: str, answer: Any) -> None:
+        code = frame.f_code
+        if event == "call":
+            if variables := _variables_of(frame):
+                uses.as_variables.update(map(str, variables))
+            elif not is_library(code.co_filename):
+                questions.on_entry(frame)
+        elif event == "c_call":
+            questions.builtin = answer.__name__
+        elif event == "return" and (asker := _asker(frame, answer)):
+            name, given = code.co_name, _arguments(frame)
+            questions.on_answer(asker, name, given, answer, _variables_of(frame))
 
     earlier = sys.getprofile()
     sympy.Expr.__bool__ = _is_true
@@ -57,6 +61,7 @@ def watching_symbols() -> Iterator[Uses]:
         yield uses
     finally:
         sys.setprofile(earlier if callable(earlier) else None)
+        questions.close()
         del sympy.Expr.__bool__
 
 
@@ -65,18 +70,24 @@ def _is_true(expression: sympy.Expr) -> bool:
     return True
 
 
-def _symbols_read_by_form(frame: FrameType) -> set[sympy.Symbol]:
-    caller = _caller(frame)
+def _asker(frame: FrameType, answer: Any) -> FrameType | None:
+    """Who outside sympy gets this answer from it, if that may be an answer about form."""
+    code, caller = frame.f_code, frame.f_back
+    if code.co_name in GENERIC or code.co_name in COMPARISONS:
+        caller = _caller(frame)
+    elif type(answer) not in PLAIN or code.co_flags & inspect.CO_GENERATOR:
+        return None
     if caller is None or caller.f_code.co_filename.startswith((_SYMPY, _HARNESS)):
-        return set()
-    if not frame.f_code.co_filename.startswith((_SYMPY, __file__)):
-        return set()
-    given = [frame.f_locals[name] for name in inspect.getargvalues(frame).args]
-    operands = [x for x in given if isinstance(x, sympy.Basic | sympy.MatrixBase | Number)]
-    # Equal forms have equal values, and no value is equal to None or to text.
-    if frame.f_code.co_name in _COMPARE and (len(operands) < 2 or operands[0] == operands[1]):
-        return set()
-    return {symbol for x in operands for symbol in getattr(x, "free_symbols", ())}
+        return None
+    return caller if code.co_filename.startswith(_SYMPY) or code is _is_true.__code__ else None
+
+
+def _variables_of(frame: FrameType) -> list[sympy.Symbol]:
+    name = frame.f_code.co_name
+    is_class = name == "__new__" and frame.f_code.co_qualname.startswith(_CLASSES)
+    if (is_class or name in _TAKE_VARIABLES) and _is_called_by_the_author(frame):
+        return list(_symbols(_variable_arguments(frame, 1 + is_class)))
+    return []
 
 
 def _caller(frame: FrameType) -> FrameType | None:
@@ -93,11 +104,15 @@ def _is_called_by_the_author(frame: FrameType) -> bool:
     return is_sympy == [True, False]
 
 
+def _arguments(frame: FrameType) -> list[Any]:
+    plain, star, _, values = inspect.getargvalues(frame)
+    given = [*map(values.get, plain), *(values.get(star) or () if star else ())]
+    return [value for value in given if value is not None]
+
+
 def _variable_arguments(frame: FrameType, skipped: int) -> list[Any]:
     """All but the expression itself, and for a substitution only what is replaced."""
-    plain, star, _, values = inspect.getargvalues(frame)
-    given = [*(values[name] for name in plain), *(values[star] if star else ())]
-    given = [value for value in given if value is not None]
+    given = _arguments(frame)
     if frame.f_code.co_name == "lambdify":
         return given[:1]
     if frame.f_code.co_name not in ("subs", "replace"):
