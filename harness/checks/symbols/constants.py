@@ -1,7 +1,6 @@
 """Two sympy expressions without symbols. Only a rigorous comparison can make them fail."""
 
 import cmath
-from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 
@@ -21,6 +20,7 @@ from harness.proofs.certificate import Step
 from harness.proofs.goal import Goal
 from harness.proofs.provers.portfolio import prove
 from harness.results import Evidence
+from harness.statements.ties import is_zero
 
 PROOF_UNITS = 300
 _INFINITIES = {sympy.oo: 1, -sympy.oo: -1}
@@ -43,7 +43,11 @@ def judge_constants(relation: Relation, a: sympy.Expr, b: sympy.Expr) -> Judgeme
         judgement = None
     if judgement and judgement.status is not Status.UNDECIDED:
         return judgement
-    return _by_proof(relation, a, b) or _by_sympy(relation, a, b, overlap=judgement is not None)
+    return (
+        _by_proof(relation, a, b)
+        or _as_tie(relation, a, b)
+        or _by_sympy(relation, a, b, overlap=judgement is not None)
+    )
 
 
 def _in_balls(relation: Relation, a: sympy.Expr, b: sympy.Expr) -> Judgement | None:
@@ -86,13 +90,22 @@ def _by_proof(relation: Relation, a: sympy.Expr, b: sympy.Expr) -> Judgement | N
     return Judgement(Status.HOLDS if holds else Status.VIOLATED, Evidence.EXACT, a, b)
 
 
+def _as_tie(relation: Relation, a: sympy.Expr, b: sympy.Expr) -> Judgement | None:
+    (p, q), (r, s) = from_sympy(a), from_sympy(b)
+    imaginary = [q - s] if relation.symbol == "=" else [q, s]
+    if not all(map(is_zero, [p - r, *imaginary])):
+        return None
+    if relation.symbol == "<":  # with a tolerance, balls would have settled it
+        is_bare = not (relation.atol or relation.stated_rtol)
+        return Judgement(Status.VIOLATED, Evidence.EXACT, a, b) if is_bare else None
+    return Judgement(Status.HOLDS, Evidence.EXACT, a, b)
+
+
 def _by_sympy(relation: Relation, a: sympy.Expr, b: sympy.Expr, *, overlap: bool) -> Judgement:
     """Sympy's word lets a relation hold if numbers agree with it. It never makes one fail."""
     undecided = Judgement(Status.UNDECIDED, Evidence.EXACT, a, b, advice=_UNSETTLED)
     if overlap and not (a.has(*CALCULUS) or b.has(*CALCULUS)):
-        # The balls agree to some 600 digits.
-        is_tie = relation.symbol != "<" and _simplifies_to_zero(a - b)
-        return replace(undecided, status=Status.HOLDS) if is_tie else undecided
+        return undecided  # the balls agree to some 600 digits, and floats can add nothing
     x, y = estimate(a), estimate(b)
     if x is None or y is None or not (cmath.isfinite(x) and cmath.isfinite(y)):
         return undecided
@@ -103,18 +116,6 @@ def _by_sympy(relation: Relation, a: sympy.Expr, b: sympy.Expr, *, overlap: bool
         f"numerically the sides are about {judgement.left} and {judgement.right}, which is no proof"
     )
     return replace(undecided, gap=judgement.gap, advice=advice)
-
-
-def _simplifies_to_zero(difference: sympy.Expr) -> bool:
-    if (
-        sympy.simplify(difference) == 0
-        or sympy.simplify(sympy.expand(difference.rewrite(sympy.exp))) == 0
-    ):
-        return True
-    x = sympy.Dummy()
-    with suppress(NotImplementedError, sympy.polys.polyerrors.NotAlgebraic):
-        return bool(sympy.minimal_polynomial(difference, x) == x)  # zero is its only root
-    return False
 
 
 def _against_infinity(relation: Relation, a: sympy.Expr, b: sympy.Expr) -> Judgement:

@@ -161,3 +161,21 @@ def test_a_dip_that_search_misses_is_not_proved_away(claim, run):
         return at_least(1 - 2 * sp.exp(-(10**20) * (x - 1 / sp.pi) ** 2), 0)
 
     assert run().verdict in ("undecided", "fail")
+
+
+def test_sympys_word_makes_no_tie(claim, run, monkeypatch):
+    monkeypatch.setattr(sp, "simplify", lambda _: sp.S.Zero)
+    claim.check(lambda: equal(sp.erf(50), 1))
+    assert run().verdict == "undecided"
+
+
+def test_roots_of_unity_sum_to_zero(claim, run):
+    claim.check(lambda: equal(sum(sp.exp(2 * sp.pi * sp.I * j / 7) for j in range(7)), 0))
+    assert run().verdict == "pass"
+
+
+def test_an_algebraic_tie_is_exact(claim, run):
+    claim.check(
+        lambda: equal(sp.cos(sp.pi / 7) * sp.cos(2 * sp.pi / 7) * sp.cos(3 * sp.pi / 7) * 8, 1)
+    )
+    assert run().verdict == "pass"
