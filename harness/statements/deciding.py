@@ -9,8 +9,8 @@ import numpy as np
 from flint import arb, ctx, fmpq
 from msgspec.structs import replace
 
-from harness.formulas.balls import PRECISIONS, Undefined, Value, sign_of, value
-from harness.formulas.expression import ZERO
+from harness.formulas.balls import PRECISIONS, Undefined, Value, is_finite, sign_of, value
+from harness.formulas.expression import ZERO, Expression
 from harness.formulas.printing import printed
 from harness.formulas.reader import read
 from harness.formulas.terms import Term, compared
@@ -30,6 +30,7 @@ from harness.results import (
     Verdict,
 )
 from harness.statements.assumptions import assumptions
+from harness.statements.long_sums import with_enclosures
 from harness.statements.numerals import read_number, shown, written
 from harness.statements.reading import read_statement
 from harness.statements.resolving import QUICK_PROOF, Resolution, resolve
@@ -39,6 +40,7 @@ from harness.statements.witnesses import Exact
 
 MOST_HYPOTHESES_DROPPED = 24
 _SYMBOLS = {"<=": "≤", ">=": "≥", "!=": "≠"}
+_BY_EVALUATION = "By ball arithmetic, with Liouville's bound for a tie and Taylor's for a long sum."
 _POINTS_WITHOUT = 192  # of the search that drops one hypothesis
 
 
@@ -107,7 +109,7 @@ def decide_at(statement: Statement, stored: Mapping[str, str]) -> CheckResult:
     point = {name: read_number(stored[name]) for name in statement.variables}
     for comparison, goal in zip(statement.comparisons, statement.goals, strict=True):
         for variant in (on_zero(goal), goal):
-            exact = Search(variant, 0).exact
+            exact = dataclasses.replace(Search(variant, 0).exact, encloses_long_sums=True)
             with np.errstate(all="ignore"):
                 there = exact.on_equations({name: point[name] for name in goal.variables})
             truth = "outside" if there is None else exact.truth(there)
@@ -168,7 +170,7 @@ def _unrefuted(statement: Statement, resolutions: Sequence[Resolution], seed: in
         tightest=tightest,
         hypotheses=_hypotheses(statement, seed),
     )
-    if not (unproved := [r for r in resolutions if r.certificate is None]):
+    if not (unproved := [r for r in resolutions if not (r.certificate or r.is_evaluated)]):
         scope = Scope.LISTED if all(map(_is_finite, statement.goals)) else Scope.PROVED
         return replace(
             result, scope=scope, evidence=Evidence.EXACT, proof=_proof(statement, resolutions)
@@ -211,8 +213,8 @@ def _is_finite(goal: Goal) -> bool:
 def _proof(statement: Statement, resolutions: Sequence[Resolution]) -> list[str]:
     lines = []
     for comparison, resolution in zip(statement.comparisons, resolutions, strict=True):
-        assert resolution.certificate
-        steps = outline(resolution.search.goal, resolution.certificate)
+        proof = resolution.certificate
+        steps = outline(resolution.search.goal, proof) if proof else [_BY_EVALUATION]
         is_alone = len(resolutions) == 1
         lines += steps if is_alone else [f"{printed(comparison)}:", *(f"  {s}" for s in steps)]
     return lines
@@ -285,10 +287,15 @@ def sides_at(term: Term, point: Mapping) -> tuple[Value, Value]:
     for precision in PRECISIONS:
         with ctx.workprec(precision):
             try:
-                left, right = (value(side.expression, point) for side in term.args)
+                left, right = (_side_at(side.expression, point) for side in term.args)
             except Undefined:
                 return arb.nan(), arb.nan()
             gap = left - right
             if isinstance(gap, fmpq) or gap.rel_accuracy_bits() > 60:
                 break
     return left, right
+
+
+def _side_at(f: Expression, point: Mapping) -> Value:
+    added_up = value(f, point)
+    return added_up if is_finite(added_up) else value(*with_enclosures(f, point))

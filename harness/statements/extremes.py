@@ -1,13 +1,27 @@
 """Exact points that floats cannot reach: huge, tiny, or a hair's breadth from an end or a tie."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 
 from flint import fmpq
 
-from harness.formulas.expression import ZERO, Expression, fold, number, parts, rewritten, root
+from harness.formulas.balls import Undefined
+from harness.formulas.expression import (
+    PI,
+    ZERO,
+    Expression,
+    apply,
+    fold,
+    number,
+    parts,
+    rewritten,
+    root,
+    substituted,
+)
 from harness.formulas.roots import real_roots
 from harness.statements.landscape import Landscape
-from harness.statements.witnesses import Exact
+from harness.statements.witnesses import Exact, as_float
 
 TEN = number(10)
 # The powers of ten that are tried. The last few are beyond all but logarithms.
@@ -15,6 +29,8 @@ FAR = (4, 7, 12, 20, 50, 150, 400, 10**4, 10**9, 10**30, 10**100, 10**400)
 NEAR = (4, 8, 16, 30, 60, 120, 280, 10**4, 10**9, 10**100)
 _MOST_MOVED = 6  # variables, one at a time
 _MOST_ROOTS = 40
+_MOST_WAVES = 4
+_QUARTERS = (0, 1, -1, 2, -2, 3, -3, 4, -4)  # of a turn, to each side
 
 # A point as a function of the exponent, with the exponents to try.
 Ray = tuple[Callable[[int], Exact], tuple[int, ...]]
@@ -85,6 +101,50 @@ def roots(land: Landscape) -> Iterator[Exact]:
             yield {land.names[0]: number(fmpq(-p[0]) / p[1])}
         else:
             yield from ({land.names[0]: root(p, k)} for k in range(len(real_roots(p))))
+
+
+def peaks(land: Landscape, base: Exact) -> Iterator[Exact]:
+    """Where a sine or a cosine is 0 or ±1, as sin(1/x) is at 2/π. One variable moves at a time."""
+    angles = [p.args[0] for p in parts(land.goal.conclusion.expression) if p.op in ("sin", "cos")]
+    known = {name: x for name, x in base.items() if isinstance(x, Expression)}
+    waves = [(u, name) for u in dict.fromkeys(angles) for name in sorted(u.variables)]
+    for angle, name in waves[:_MOST_WAVES] if len(known) == len(base) else ():
+        angle = substituted(angle, {other: x for other, x in known.items() if other != name})
+        nearest = 0
+        with suppress(Undefined, OverflowError, ValueError):
+            nearest = round(as_float(substituted(angle, known)) / (math.pi / 2))
+        for k in dict.fromkeys(start + step for start in (0, nearest) for step in _QUARTERS):
+            for x in _solutions(angle, PI * fmpq(k, 2) if k else ZERO):
+                with suppress(Undefined):
+                    if math.isfinite(as_float(x)):
+                        yield {**base, name: x}
+
+
+def _solutions(f: Expression, target: Expression) -> Iterator[Expression]:
+    """Candidates for f(x) = target, by undoing each step, if x occurs once in f."""
+    varying = [arg for arg in f.args if arg.varies]
+    other = next((arg for arg in f.args if not arg.varies), ZERO)
+    inner: list[Expression] = []
+    if f.op == "polynomial" and f.varies:
+        constant, *middle, leading = f.polynomial.coeffs()
+        if not any(middle):
+            yield from _roots_of((target - constant) / leading, number(len(middle) + 1))
+    elif len(varying) != 1:
+        return
+    elif f.op in ("add", "mul"):
+        inner = [target - other if f.op == "add" else target / other]
+    elif f.op == "power" and f.args[0].varies:
+        inner = _roots_of(target, other)
+    elif f.op == "power":
+        inner = [apply("log", target) / apply("log", other)]
+    elif f.op in ("exp", "log"):
+        inner = [apply("log" if f.op == "exp" else "exp", target)]
+    yield from (x for value in inner for x in _solutions(varying[0], value))
+
+
+def _roots_of(target: Expression, exponent: Expression) -> list[Expression]:
+    principal = target ** (1 / exponent)
+    return [principal, -principal] if (exponent.integer or 1) % 2 == 0 else [principal]
 
 
 def _multiplied_out(f: Expression) -> Expression:

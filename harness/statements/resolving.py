@@ -21,12 +21,13 @@ ROUNDS = 4  # of the long search, each from new points
 
 @dataclass(frozen=True)
 class Resolution:
-    """A counterexample, or a checked certificate, or neither and the reason."""
+    """A counterexample, or a checked certificate, or an evaluation, or none and the reason."""
 
     search: Search
     counterexample: Exact | None = None
     certificate: Step | None = None
     reason: str = ""
+    is_evaluated: bool = False  # the goal has no variables, and holds by an exact evaluation
 
 
 def resolve(goal: Goal, seed: int = 0, scale: float = 1, *, proves: bool = True) -> Resolution:
@@ -41,7 +42,8 @@ def resolve(goal: Goal, seed: int = 0, scale: float = 1, *, proves: bool = True)
             found = search.follow(outcome.point) if isinstance(outcome, Witness) else outcome
             if found is not None:
                 return Resolution(search, search.exact.simplified(found))
-    return Resolution(search, reason=stuck.reason)
+    is_evaluated = proves and not goal.variables and search.exact.truth({}) == "holds"
+    return Resolution(search, reason=stuck.reason, is_evaluated=is_evaluated)
 
 
 def _turns(
@@ -59,3 +61,4 @@ def _turns(
         yield search.descend(LONG_GENERATIONS, 2 * PARENTS)
     if proves:
         yield prove(search.goal, LONG_PROOF * scale)
+    yield search.through_long_sums()

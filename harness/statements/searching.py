@@ -1,11 +1,12 @@
 """The search for a counterexample to one goal, in stages that cost more and more."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
 
 import numpy as np
 from flint import fmpq
 
-from harness.formulas.expression import ONE, number
+from harness.formulas.expression import ONE, number, parts
 from harness.proofs.goal import Goal
 from harness.statements import extremes
 from harness.statements.landscape import Landscape, Sample
@@ -98,14 +99,28 @@ class Search:
         if self.goal.conclusion.sign in (">", "!="):
             rows = (*self._tightest_rows(4), *self._least_gaps(4))
             nearby = (point for x in rows for point in self.exact.near(x))
-            for points in (extremes.corners(self.land, bases), extremes.roots(self.land), nearby):
+            corners, peaks = extremes.corners(self.land, bases), extremes.peaks(self.land, bases[0])
+            for points in (corners, extremes.roots(self.land), nearby, peaks):
                 if (found := self.first_failing(points)) is not None:
                     return found
         if self.goal.conclusion.sign == "!=" and (
             zero := Search(on_zero(self.goal), self.seed).spread()
         ):
             return zero
-        for ray, exponents in (ray for base in bases for ray in extremes.rays(self.land, base)):
+        return self._along(ray for base in bases for ray in extremes.rays(self.land, base))
+
+    def through_long_sums(self) -> Exact | None:
+        """Far points again, now with enclosures of the sums that are too long to add up."""
+        if not any(part.op in ("sum", "prod") for part in parts(self.goal.conclusion.expression)):
+            return None
+        self.exact = replace(self.exact, encloses_long_sums=True)
+        bases = [*self.tight_points(1)] or [*self.far_points()][:1]
+        found = self.first_failing([*bases, *extremes.corners(self.land, bases)])
+        rays = (ray for base in bases for ray in extremes.rays(self.land, base))
+        return self._along(rays) if found is None else found
+
+    def _along(self, rays: Iterable[extremes.Ray]) -> Exact | None:
+        for ray, exponents in rays:
 
             def fails(exponent: int, ray: Callable[[int], Exact] = ray) -> bool:
                 return self.first_failing([ray(exponent)]) is not None

@@ -18,7 +18,9 @@ from harness.proofs.provers.portfolio import prove
 from harness.proofs.rules.definedness import is_whole
 from harness.statements.equations import solved
 from harness.statements.landscape import Landscape
+from harness.statements.long_sums import with_enclosures
 from harness.statements.numerals import named_numbers, short_number, written
+from harness.statements.ties import is_zero
 
 # An exact constant for each variable, or a ball that provably holds a solution of the equations.
 Exact = Mapping[str, Expression | arb]
@@ -37,6 +39,7 @@ _MOST_PIVOT_CHOICES = 30
 class Witnesses:
     land: Landscape
     allowance: Allowance = field(default_factory=Allowance)  # for the whole search
+    encloses_long_sums: bool = False  # which is slow, so a search leaves it to the end
 
     @property
     def equations(self) -> list[Expression]:
@@ -67,14 +70,15 @@ class Witnesses:
         f = condition.expression
         with ctx.workprec(PRECISIONS[0]):
             first = value(f, point, self.allowance)
+        if self.encloses_long_sums and not is_finite(first):
+            f, point = with_enclosures(f, point)
         found = sign_of(first)
         found = sign(f, point, self.allowance) if found is None else found
         exact = {name: x for name, x in point.items() if isinstance(x, Expression)}
         if found is None and ties and is_finite(first) and f.variables <= exact.keys():
-            is_zero = isinstance(
-                prove(Goal(Condition(substituted(f, exact), "=")), TIE_UNITS), Step
-            )
-            found = 0 if is_zero else None
+            tie = Condition(substituted(f, exact), "=")
+            is_tie = isinstance(prove(Goal(tie), TIE_UNITS), Step) or is_zero(tie.expression)
+            found = 0 if is_tie else None
         return None if found is None else found in ALLOWED[condition.sign]
 
     def near(self, x: np.ndarray) -> Iterator[Exact]:
@@ -107,8 +111,8 @@ class Witnesses:
             if not end.is_open and abs(offset) <= abs(x) * tolerance / 100:
                 return end.at
             return end.at + short_number(offset, abs(offset) * tolerance)
-        is_zero = abs(x) < tolerance**2 / 100 and not (end and end.is_open and end.ball == 0)
-        return number(0 if is_zero else short_number(x, abs(x) * tolerance))
+        is_tiny = abs(x) < tolerance**2 / 100 and not (end and end.is_open and end.ball == 0)
+        return number(0 if is_tiny else short_number(x, abs(x) * tolerance))
 
     def _pivots(self, x: np.ndarray) -> tuple[str, ...]:
         """The variables to solve for: where they can, those that give a rational solution."""
