@@ -57,11 +57,11 @@ def error_exceeds_the_bound_on_the_next_coefficient() -> Iterator[Relation]:
 
 
 @claim.for_each(d=[0, 1, 4, 15])
-@claim.mutant("the tail starts one degree later", {"(d)[d]": "(d + 1)[d + 1]"})
+@claim.mutant("the tail starts one degree later", {"(d)[-1]": "(d + 1)[-1]"})
 def parseval_gives_the_best_error(d: int) -> Iterator[Relation]:
     """At d = 0, 1, 4 and 15, E s² = ½ − c_1 less the squared coefficients is the squared error."""
     error, (lower, upper) = (
-        sigmoid_l2_errors(d)[d],
+        sigmoid_l2_errors(d)[-1],
         best_approximation("sigmoid(x)", d, norm=2).bounds,
     )
     yield at_most([lower, error], [error, upper], label="within the solver's bounds")

@@ -11,7 +11,7 @@ from functools import reduce
 from itertools import accumulate, pairwise
 
 import numpy as np
-from flint import arb
+from flint import arb, arb_poly
 
 from harness import Claim, Relation, at_least, at_most, equal, integers
 from harness.gaussian import approximate_degree, best_approximation, canonical_nodes
@@ -43,6 +43,7 @@ claim.states(
 
 L1_LOW, L1_HIGH = Fraction("0.73"), Fraction("0.91")
 L2_LOW, L2_HIGH = Fraction("0.71"), Fraction("0.8")
+FEW_BITS = 16  # the certificate then models f only near the origin
 
 
 @claim.for_each(d=[1, 2, 3, 4, 5, 10, 21, 50])
@@ -63,6 +64,13 @@ def least_degree_is_an_inverse_square(epsilon: float) -> Iterator[Relation]:
     reached, missed = (best_approximation("sign(x)", n, certify=False).error for n in (d, d - 1))
     yield at_most([reached, epsilon], [epsilon, missed], label="d is the least")
     yield at_least(d + 1, 0.53 / epsilon**2, label="bound")
+
+
+@claim.for_each(epsilon=[0.999, 1, 1.001])
+@claim.mutant("a constant reaches 0.999", {"epsilon >= 1": "epsilon >= 0.999"})
+def a_constant_serves_from_error_one(epsilon: float) -> Relation:
+    """Every constant in [−1, 1] has error 1, and no constant has less."""
+    return equal(approximate_degree("sign(x)", epsilon), 0 if epsilon >= 1 else 1)
 
 
 @claim.for_each(d=[1, 3, 9])
@@ -133,3 +141,13 @@ def poor_inputs_only_widen_the_enclosure(d: int, shift: float, size: float) -> I
     yield at_most(upper - correlation, 4 * (error - correlation), label="the slack's bound")
     yield at_most(lower, best.error, label="below the optimum")
     yield equal(lower * (1 + delta), correlation - delta * upper, label="the lower bound's formula")
+
+
+@claim.for_each(d=[1, 61], side=[-1, 1])
+@claim.mutant("half of the bound will do", {"at_least(upper": "at_least(upper / 2"})
+def the_enclosure_counts_both_far_tails(d: int, side: int) -> Relation:
+    """For odd d, E|sign − xᵈ| ≥ |E|x|ᵈ − 1|. Its mass lies near ±√d, and g = ±1 sees none of it."""
+    power, g = arb_poly([0] * d + [1]), StepFunction([], [side])
+    _, upper = l1_bounds("sign(x)", d, power, g, bits=FEW_BITS)
+    moment = (2**d / arb.pi()).sqrt() * math.factorial(d // 2)
+    return at_least(upper, abs(moment - 1))

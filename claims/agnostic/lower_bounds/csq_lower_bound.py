@@ -94,7 +94,7 @@ def labels_hide_from_low_degrees_but_not_from_f(
     )
 
 
-@claim.for_each(order=[2, 4, 6])
+@claim.for_each(order=[1, 2, 4, 6])
 @claim.mutant("a slightly larger excess keeps the margin", {"reduction.accuracy": "eta / 3.97"})
 def the_margin_is_nearly_attained(order: int) -> Iterator[Relation]:
     """Project y on a line with which it has correlation κ. The excess loss is just above η/4."""
@@ -109,6 +109,14 @@ def the_margin_is_nearly_attained(order: int) -> Iterator[Relation]:
     yield equal(reduction.error(law, Ridge(reduction.concept, [1])), opt, label="loss of f")
     yield equal(reduction.error(law, h), radius - eta / 2, label="loss of h")
     yield at_least(radius - eta / 2 - opt, reduction.accuracy, label="excess loss")
+
+
+@claim.for_each(d=[1, 2, 4])
+@claim.mutant("a power is its own top Hermite part", {"math.factorial(d) / squared_norm": "1"})
+def a_power_is_hard_up_to_its_degree(d: int) -> Relation:
+    """The top Hermite part of xᵈ has squared norm d!, out of E[x²ᵈ] = 1·3···(2d − 1)."""
+    squared_norm = math.prod(range(1, 2 * d, 2))
+    return equal(CorrelationalReduction(f"x^{d}", d).eta ** 2, math.factorial(d) / squared_norm)
 
 
 @claim.check

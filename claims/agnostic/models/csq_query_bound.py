@@ -60,7 +60,7 @@ def a_query_kills_few(noise: np.ndarray, size: int, tau: Fraction) -> Relation:
     """The query is the normalized indicator of `size` points; each target peaks at one point."""
     targets = math.isqrt(FEW) * np.eye(FEW, dtype=int) + noise * Fraction(1, 4)
     adversaries = [adversary(target, tau) for target in targets]
-    query = (np.arange(FEW) < size) * Fraction(math.isqrt(FEW), math.isqrt(size))
+    query = (np.arange(FEW) < size) * np.array(Fraction(math.isqrt(FEW), math.isqrt(size)))
     for oracle in adversaries:
         oracle.correlate(query.take)
     s = average_dimension(targets @ targets.T / FEW, tau**2)

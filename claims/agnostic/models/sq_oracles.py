@@ -21,6 +21,7 @@ from harness.sq import (
     FiniteLaw,
     HermiteBasis,
     LabelTimes,
+    Link,
     NoiselessLaw,
     NullAdversary,
     Oracle,
@@ -44,6 +45,7 @@ claim = Claim(
 )
 
 FAILURE = 1e-6
+SPIKE = (1, 1.0001)  # narrower than the grid on which a link is sampled
 NULL = FiniteLaw.planted([0, 0, 0])
 tables = st.tuples(*[rationals(-1, 1, 12)] * 3).map(np.array)
 
@@ -165,3 +167,14 @@ def exact_answers_are_gaussian_integrals() -> Relation:
     ]
     oracle = ExactOracle(NoiselessLaw(lambda t: t**3 + t**4, [0.6, -0.8]))
     return equal(oracle.correlate(basis), np.array(integrals))
+
+
+@claim.for_each(height=[0.5, 1, -3])
+@claim.mutant("0.999 of the height bounds a query", {"abs(height)": "0.999 * abs(height)"})
+def a_query_is_sized_by_its_supremum(height: float) -> Iterator[Relation]:
+    """Whether it is approached far out or taken on a narrow interval. A line has no bound."""
+    start, end = SPIKE
+    spike = Link(lambda z: height * ((start < z) & (z < end)), SPIKE)
+    limit, line = Link(lambda z: height * np.tanh(z)), Link(lambda z: height * z)
+    yield equal([spike.magnitude, limit.magnitude], abs(height), label="bounded")
+    yield equal(1 / line.magnitude, 0, label="unbounded")

@@ -98,7 +98,15 @@ def poor_inputs_only_widen_the_bracket(d: int) -> Iterator[Relation]:
     theta = 2 * np.pi * (np.arange(20_000) + 0.5) / 20_000
     low = abs(np.fft.fft(g(theta), norm="forward")[np.arange(-d, d + 1)]).sum()
     lower = (f(theta) * g(theta)).mean() - 2 * abs(f(theta)).mean() * low
-    yield equal(f.sup_norm, abs(f(theta)).max(), label="‖f‖∞")
     yield equal(bracket.lower, lower, atol=1e-6, label="E[fg] − 2‖f‖₁·Σ|ĝ(n)|")
     yield equal(bracket.upper, abs(f(theta) - p(theta)).mean(), atol=1e-6, label="‖f − p‖₁")
     yield at_most([bracket.lower, best.upper], [best.lower, bracket.upper], label="wider")
+
+
+@claim.for_each(values=[(2, -1), (1, -2), (-1, -2)])
+@claim.mutant("the largest value is the norm", {"abs(samples)": "samples"})
+def the_sup_norm_sees_both_signs(values: tuple[int, int]) -> Relation:
+    """The certificate admits a witness by ‖g‖∞ ≤ 1. That norm is the largest |g| on a grid."""
+    g = ArcFunction(sorted(HALF_CIRCLE), values)
+    samples = g(np.linspace(0, 2 * np.pi))
+    return equal(g.sup_norm, abs(samples).max())

@@ -19,6 +19,7 @@ from hypothesis import strategies as st
 from harness import Claim, Relation, assume, at_most, equal, integers, mean_of, rationals
 from harness.gaussian import best_approximation
 from harness.gaussian.approximation.discretized.finite_duality import FiniteOptimum, finite_optimum
+from harness.lad import least_absolute_deviations
 from harness.regression import PolynomialClassifier
 from harness.sq.hidden import PlantedLaw
 
@@ -37,6 +38,8 @@ claim = Claim(
 )
 
 Cell = tuple[int, Fraction, int]
+POINTS = 9
+LAST_DIGITS = 1e-14  # the rounding error of a sum of nine residuals
 SIGNS = st.sampled_from([-1, 1])
 LAWS = st.lists(st.tuples(integers(1, 9), rationals(-1, 1, 6), SIGNS), min_size=2, max_size=8)
 NOISELESS_STEP = [(1, Fraction(-1), -1), (1, Fraction(1), 1)]
@@ -126,6 +129,25 @@ def hard_labels_make_the_bound_tight(law: list[Cell], k: int) -> Iterator[Relati
     yield equal(concept_error(hard) + best.error / 2, Fraction(1, 2), label="bound")
     model = PolynomialClassifier(k).fit(*outcomes(hard))
     yield equal(model.loss_, 1, rtol=1e-7, label="loss")
+
+
+@claim.for_each(k=[1, 2], noise=[0, 1e-12, 1])
+@claim.mutant("the dual bound exceeds the optimum", {"bound = fit": "bound = 1.001 * fit"})
+def the_solver_brackets_the_least_loss(k: int, noise: float) -> Iterator[Relation]:
+    """Its loss, less the gap that it reports, is y·u. This holds even where the fit is exact."""
+    x = np.arange(POINTS)
+    A = np.vander(x / POINTS, k + 1)
+    y = A.sum(axis=1) + noise * np.sin(x)
+    fit = least_absolute_deviations(A, y)
+    least = float(
+        POINTS
+        * finite_optimum(
+            range(POINTS), [Fraction(1, POINTS)] * POINTS, list(map(Fraction, y)), k
+        ).error
+    )
+    bound = fit.loss * (1 - fit.gap) - fit.rounding
+    yield equal(bound, y @ fit.dual, atol=LAST_DIGITS, label="gap")
+    yield at_most([bound, least], [least, fit.loss], atol=LAST_DIGITS, label="weak duality")
 
 
 @claim.for_all(n=integers(1, 4), k=integers(1, 4), flipped=rationals(0, Fraction(2, 5)))

@@ -9,6 +9,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import product
 
 import numpy as np
 import sklearn.base  # noqa: F401  (loaded once, for all checks)
@@ -17,12 +18,14 @@ from hypothesis import strategies as st
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, less_than
 from harness.llp import (
+    Bags,
     LabelProportionClassifier,
     UnidentifiedSignWarning,
     draw_limit,
     guaranteed_count,
     planted_bags,
 )
+from harness.llp.estimator import Guarantee
 from harness.llp.instances import FAMILIES
 
 claim = Claim(
@@ -116,3 +119,31 @@ def every_fit_meets_the_guarantee(
     count = int(np.sum((scores > 0).reshape(-1, 2).sum(axis=1) == bags.positives))
     yield at_least(count, len(bags) * Fraction(2, 5) if others else Fraction(s, 2), label="count")
     yield equal(model.satisfied_, count, label="as reported")
+
+
+@claim.for_each(sizes=[(1, 2), (2, 2), (1, 3), (2, 4)])
+@claim.mutant("the guarantee covers triples", {"max(sizes) <= 2": "max(sizes) <= 3"})
+@claim.mutant("any split bags hide the sign", {"bags.evenly_split": "bags.n_split == len(bags)"})
+def a_fit_reads_its_bags_rightly(
+    sizes: tuple[int, int], rng: np.random.Generator
+) -> Iterator[Relation]:
+    """For all counts in two bags, what the classifier relies on agrees with listing all labellings."""
+    scores = rng.standard_normal(sum(sizes))
+    labellings = np.array(list(product([False, True], repeat=len(scores))))
+    counts = np.column_stack([part.sum(axis=1) for part in np.split(labellings, sizes[:1], axis=1)])
+    for positives in np.unique(counts, axis=0):
+        bags, fits = (
+            Bags(scores[:, None], np.array(sizes), positives),
+            (counts == positives).all(axis=1),
+        )
+        best = max(labellings[fits], key=scores.dot)
+        applies = Guarantee.of(bags, len(bags), estimated=False).applies
+        yield equal(
+            set(np.flatnonzero(bags.likeliest_labels(scores))),
+            set(np.flatnonzero(best)),
+            label="likeliest",
+        )
+        yield equal(
+            int(bags.evenly_split), int(bags.matches(~best).all()), label="the opposite fits"
+        )
+        yield equal(int(bool(applies)), int(max(sizes) <= 2), label="scope")
