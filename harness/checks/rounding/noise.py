@@ -37,7 +37,7 @@ _OVERFLOW = 0x8 if platform.machine() == "x86_64" else 0x4
 _NOISY_MODULES = ("scipy.", "numpy.linalg", "numpy.fft")
 _DISTANCE_MODULES = ("scipy.spatial.distance", "scipy.sparse.csgraph")
 _ON_A_STEP = (
-    "a whole number here turns on the last digits of a matrix computation: "
+    "a whole number here turns on the last digits of a float: "
     "round those digits away first, as in floor(round(x, 9))"
 )
 _LIBC = ctypes.CDLL(None)
@@ -53,6 +53,8 @@ def with_noise_allowed(check: Check, attempt: Attempt) -> Attempt:
         and np.isfinite(finding.judgement.gap)
     }
     noise = {position: np.zeros_like(gap) for position, gap in gaps.items()}
+    # A count moves by whole steps, and a hundred of those would explain anything.
+    reach = {i: 1 if type(attempt.findings[i].judgement.left) is int else SAFETY for i in gaps}
     more = int(np.log10(max((gap.size for gap in gaps.values()), default=1)))
     for run in range(1, MOST_RUNS + more + 1 if gaps else 0):
         for position, finding in enumerate(_disturbed(check, attempt, run)):
@@ -62,12 +64,15 @@ def with_noise_allowed(check: Check, attempt: Attempt) -> Attempt:
                     change = np.nan_to_num(abs(moved - gaps[position]), nan=0, posinf=0)
                     noise[position] = np.maximum(noise[position], change)
         is_clear = (((-gaps[i] > _BEYOND_DOUBT * noise[i]) & (noise[i] > 0)).any() for i in gaps)
-        is_explained = all((-gaps[i] <= SAFETY * noise[i]).all() for i in gaps)
-        if is_explained or (run >= FEWEST_RUNS + more and any(is_clear)):
+        explained = {i: (-gaps[i] <= reach[i] * noise[i]).all() for i in gaps}
+        if all(explained.values()) or (run >= FEWEST_RUNS + more and any(is_clear)):
             break
     findings = list(attempt.findings)
     for position, gap in gaps.items():
-        findings[position] = _allowing(findings[position], gap, SAFETY * noise[position])
+        allowed = _allowing(findings[position], gap, SAFETY * noise[position])
+        is_count = reach[position] < SAFETY
+        is_open = is_count and allowed.judgement.status is Status.HOLDS and not explained[position]
+        findings[position] = _on_a_step(allowed) if is_open else allowed
     return replace(attempt, findings=findings)
 
 
@@ -86,9 +91,13 @@ def with_steps_doubted(check: Check, attempt: Attempt) -> Attempt:
         for position, (seen, moved) in enumerate(zip(findings, again.findings, strict=False)):
             change = seen.judgement.status, moved.judgement.status
             if seen.key == moved.key and change == (Status.VIOLATED, Status.HOLDS):
-                doubt = replace(seen.judgement, status=Status.UNDECIDED, advice=_ON_A_STEP)
-                findings[position] = replace(seen, judgement=replace(doubt, margin=None))
+                findings[position] = _on_a_step(seen)
     return replace(attempt, findings=findings)
+
+
+def _on_a_step(finding: Finding) -> Finding:
+    doubt = replace(finding.judgement, status=Status.UNDECIDED, margin=None, slack=None)
+    return replace(finding, judgement=replace(doubt, advice=_ON_A_STEP))
 
 
 def _gaps(relation: Relation, judgement: Judgement) -> np.ndarray:

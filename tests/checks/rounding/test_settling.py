@@ -158,6 +158,12 @@ def test_the_floor_of_an_eigenvalue_refutes_only_if_rounding_cannot_move_it(
     assert run().verdict == verdict
 
 
+def test_noise_in_a_count_does_not_excuse_a_larger_violation(claim, run):
+    star = nx.to_numpy_array(nx.star_graph(9))
+    claim.check(lambda: at_most((np.linalg.eigvalsh(star) > 0).sum(), -20))
+    assert run().verdict in ("undecided", "fail")  # as LAPACK's zeros are noisy or exact
+
+
 def test_code_that_a_library_compiles_is_not_copied():
     nx.to_numpy_array(nx.path_graph(2))
     assert isinstance(Arithmetic().translated(nx.to_numpy_array), Proxy)
