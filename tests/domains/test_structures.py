@@ -136,7 +136,6 @@ def test_the_usual_extremal_objects_are_landmarks():
         (boolean_functions(1), [0, 1]),
         (subsets(3), "text"),
     ],
-    ids=repr,
 )
 def test_outsiders_are_known(domain, outsider):
     assert not domain.contains(outsider)
