@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 from flint import arb, ctx, fmpq
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from harness.formulas.balls import PRECISIONS, Undefined, Value, is_finite, sign_of, value
 from harness.formulas.expression import ZERO, Expression
@@ -68,7 +68,8 @@ def decide(
 
     Raises a ValueError, with the place and the cause, for text that cannot be read.
     """
-    return decide_statement(read_statement(statement, given), seed, Effort(profile, seed).scale)
+    record = decide_statement(read_statement(statement, given), seed, Effort(profile, seed).scale)
+    return Decision(**asdict(record))
 
 
 def decide_statement(
@@ -130,7 +131,7 @@ def decide_at(statement: Statement, stored: Mapping[str, str]) -> CheckResult:
 
 
 def blank(statement: Statement, verdict: Verdict, message: str = "") -> CheckResult:
-    return Decision(
+    return CheckResult(
         name=str(statement),
         verdict=verdict,
         kind="states",
