@@ -7,13 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
 from flint import arb, ctx, fmpq
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from harness.formulas.balls import PRECISIONS, Undefined, Value, is_finite, sign_of, value
 from harness.formulas.expression import ZERO, Expression
 from harness.formulas.printing import printed
-from harness.formulas.reader import read
-from harness.formulas.terms import Term, compared
+from harness.formulas.terms import Term
 from harness.profiles import Effort
 from harness.proofs.bounds import bounds
 from harness.proofs.certificate import Step
@@ -30,6 +29,8 @@ from harness.results import (
     Verdict,
 )
 from harness.statements.assumptions import assumptions
+from harness.statements.decision import Decision
+from harness.statements.gaussian_tails import through_erfc
 from harness.statements.long_sums import with_enclosures
 from harness.statements.numerals import read_number, shown, written
 from harness.statements.reading import read_statement
@@ -44,23 +45,6 @@ _BY_EVALUATION = "By ball arithmetic, with Liouville's bound for a tie and Taylo
 _POINTS_WITHOUT = 192  # of the search that drops one hypothesis
 
 
-class Decision(CheckResult, frozen=True, kw_only=True):
-    """A check's record, which a notebook shows as typeset mathematics."""
-
-    def _repr_latex_(self) -> str:
-        outcome = {"proved": "Proved", "listed": "Proved", "sampled": "Not refuted, but not proved"}
-        text = outcome.get(self.scope or "", self.verdict.title())
-        if self.counterexample:
-            case = self.counterexample.comparison.case.items()
-            places = (
-                printed(compared(read(name), "=", read(x)), "latex")
-                for name, x in case
-                if "root" not in x
-            )
-            text = " at ".join(filter(None, ["False", ", ".join(f"${place}$" for place in places)]))
-        return f"{self.description} {text}."
-
-
 def decide(
     statement: str, given: str | Iterable[str] = (), *, seed: int = 0, profile: str = "full"
 ) -> CheckResult:
@@ -68,8 +52,7 @@ def decide(
 
     Raises a ValueError, with the place and the cause, for text that cannot be read.
     """
-    record = decide_statement(read_statement(statement, given), seed, Effort(profile, seed).scale)
-    return Decision(**asdict(record))
+    return decide_statement(read_statement(statement, given), seed, Effort(profile, seed).scale)
 
 
 def decide_statement(
@@ -131,7 +114,7 @@ def decide_at(statement: Statement, stored: Mapping[str, str]) -> CheckResult:
 
 
 def blank(statement: Statement, verdict: Verdict, message: str = "") -> CheckResult:
-    return CheckResult(
+    return Decision(
         name=str(statement),
         verdict=verdict,
         kind="states",
@@ -298,5 +281,5 @@ def sides_at(term: Term, point: Mapping) -> tuple[Value, Value]:
 
 
 def _side_at(f: Expression, point: Mapping) -> Value:
-    added_up = value(f, point)
+    added_up = value(through_erfc(f, point), point)
     return added_up if is_finite(added_up) else value(*with_enclosures(f, point))

@@ -27,6 +27,8 @@ TEN = number(10)
 # The powers of ten that are tried. The last few are beyond all but logarithms.
 FAR = (4, 7, 12, 20, 50, 150, 400, 10**4, 10**9, 10**30, 10**100, 10**400)
 NEAR = (4, 8, 16, 30, 60, 120, 280, 10**4, 10**9, 10**100)
+# Here a tail such as 1 − tanh t has cancelled to 0 in floats, but not yet in Arb.
+TAIL = (10, 14, 20, 30, 40, 50, 100, 200, 400, 700, 1200)
 _MOST_MOVED = 6  # variables, one at a time
 _MOST_ROOTS = 40
 _MOST_WAVES = 4
@@ -56,6 +58,13 @@ def rays(land: Landscape, base: Exact) -> Iterator[Ray]:
                 yield _ray(base, near, -side, -1), NEAR
             if len(reals) == 1:
                 yield _ray(base, {reals[0]: base[reals[0]]}, side, -1), NEAR[:-3]
+
+
+def tails(land: Landscape, base: Exact) -> Iterator[Exact]:
+    """Each variable alone goes a moderate way towards each infinite end."""
+    for name, bounds in [*land.bounds.items()][:_MOST_MOVED]:
+        for side, end in ((1, bounds.high), (-1, bounds.low)):
+            yield from ({**base, name: number(side * far)} for far in TAIL if end is None)
 
 
 def _ray(base: Exact, origins: Exact, side: int, direction: int) -> Callable[[int], Exact]:

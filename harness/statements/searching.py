@@ -107,6 +107,8 @@ class Search:
             zero := Search(on_zero(self.goal), self.seed).spread()
         ):
             return zero
+        if (found := self.first_failing(extremes.tails(self.land, bases[0]))) is not None:
+            return found
         return self._along(ray for base in bases for ray in extremes.rays(self.land, base))
 
     def through_long_sums(self) -> Exact | None:

@@ -17,6 +17,7 @@ from harness.proofs.goal import ALLOWED, Condition, Goal
 from harness.proofs.provers.portfolio import prove
 from harness.proofs.rules.definedness import is_whole
 from harness.statements.equations import solved
+from harness.statements.gaussian_tails import through_erfc
 from harness.statements.landscape import Landscape
 from harness.statements.long_sums import with_enclosures
 from harness.statements.numerals import named_numbers, short_number, written
@@ -73,8 +74,9 @@ class Witnesses:
         if self.encloses_long_sums and not is_finite(first):
             f, point = with_enclosures(f, point)
         found = sign_of(first)
-        found = sign(f, point, self.allowance) if found is None else found
         exact = {name: x for name, x in point.items() if isinstance(x, Expression)}
+        if found is None:
+            found = sign(through_erfc(f, point), point, self.allowance)
         if found is None and ties and is_finite(first) and f.variables <= exact.keys():
             tie = Condition(substituted(f, exact), "=")
             is_tie = isinstance(prove(Goal(tie), TIE_UNITS), Step) or is_zero(tie.expression)

@@ -1,12 +1,14 @@
-"""Exact ties, peaks of waves and very long sums: what neither floats nor plain balls can settle."""
+"""Exact ties, peaks of waves, far tails and very long sums: what neither floats nor plain balls can settle."""
 
 import pytest
 from flint import arb, ctx
 
 from harness import decide
 from harness.formulas.balls import value
+from harness.formulas.expression import number
 from harness.formulas.reader import read
 from harness.statements.deciding import decide_at
+from harness.statements.gaussian_tails import through_erfc
 from harness.statements.long_sums import with_enclosures
 from harness.statements.reading import read_statement
 from harness.statements.ties import is_zero
@@ -73,6 +75,13 @@ def test_a_term_that_is_not_smooth_gets_no_enclosure(term):
     assert with_enclosures(f, {})[0] is f
 
 
+def test_a_far_gaussian_tail_keeps_its_digits():
+    f, point = read("3(1 - normcdf(t)) + normcdf(-t)").expression, {"t": number(1000)}
+    with ctx.workprec(128):
+        ball = value(through_erfc(f, point), point)
+        assert ball.overlaps(2 * (1000 / arb(2).sqrt()).erfc()) and ball.rel_accuracy_bits() > 60
+
+
 @pytest.mark.parametrize(
     ("text", "given"),
     [
@@ -80,6 +89,11 @@ def test_a_term_that_is_not_smooth_gets_no_enclosure(term):
         ("sum(1/(k log(k)), k, 2, n) < 5", ["n integer", "n >= 2"]),
         ("sum(1/k^2, k, 1, n) <= 1.644934", ["n integer", "n >= 1"]),
         ("sum(1/k, k, 1, n) <= 20", ["n integer", "1 <= n <= 10^9"]),
+        ("1 - normcdf(t) <= exp(-0.501t^2)/2", ["t >= 0"]),
+        ("normcdf(t) <= exp(-0.51t^2)/2", ["t <= 0"]),
+        ("1 - normcdf(t) >= 1.001 normpdf(t)/(t + 1)", ["t >= 0"]),
+        ("normcdf(t + 1) - normcdf(t) <= exp(-0.5001t^2)", ["t > 0"]),
+        ("1 - tanh(x) <= 1000exp(-2.01x)", ["x >= 0"]),
         ("sin(1/x) < 1", ["x > 0"]),
         ("cos(x^2 + 1) > -1", []),
         ("sin(log(x)) < 1", ["x > 1000"]),
