@@ -31,11 +31,13 @@ FEWEST_RUNS, MOST_RUNS = 3, 6  # and one more for each digit of the number of el
 # A violation of this many times the change needs no further run, once each direction was tried.
 _BEYOND_DOUBT = 1e7
 _ULPS = 32 * 2.0**-52
+_SNAP = 2.0**-43  # well above LAPACK's error, and below SAFETY times the shaking
 # Downward, upward and towards zero, as x86 and Arm number them. Each refuses the other's.
 MODES = ((0x400, 0x800000), (0x800, 0x400000), (0xC00, 0xC00000))
 _OVERFLOW = 0x8 if platform.machine() == "x86_64" else 0x4
 _NOISY_MODULES = ("scipy.", "numpy.linalg", "numpy.fft")
 _DISTANCE_MODULES = ("scipy.spatial.distance", "scipy.sparse.csgraph")
+_USERS_OF_LAPACK = ("scipy.", "networkx.")
 _ON_A_STEP = (
     "a whole number here turns on the last digits of a float: "
     "round those digits away first, as in floor(round(x, 9))"
@@ -76,11 +78,15 @@ def with_noise_allowed(check: Check, attempt: Attempt) -> Attempt:
     return replace(attempt, findings=findings)
 
 
-def with_steps_doubted(check: Check, attempt: Attempt) -> Attempt:
-    """A violation in integers is undecided if LAPACK's last digits end it, as in ⌊1.999…⌋."""
+def with_steps_doubted(check: Check, attempt: Attempt, shakes: int = MOST_RUNS) -> Attempt:
+    """A violation is undecided if LAPACK's last digits end it, as in ⌊1.999…⌋ or in λ == 0.
+
+    The first run rounds those digits away, and the others shake them.
+    """
     findings = list(attempt.findings)
-    for run in range(MOST_RUNS):
-        jitter = _MatrixJitter(np.random.default_rng([attempt.case.seed, run // 2]), (-1) ** run)
+    for run in range(-1, shakes):
+        rng = np.random.default_rng([attempt.case.seed, abs(run) // 2])
+        jitter = _Snapping(rng, 1) if run < 0 else _MatrixJitter(rng, (-1) ** run)
         try:
             function = jitter.translated(check.function)
             again = judged_call(check, attempt.case, function, check.arguments(attempt.case))
@@ -227,14 +233,17 @@ class _Jitter(Arithmetic):
             )
         if not isinstance(x, float | np.ndarray) or np.asarray(x).dtype.kind not in "fc":
             return x
-        share = self.sign * self.rng.uniform(-1, 1, np.shape(x))  # and kept away from 0
         scale = np.abs(x).max(initial=0) if normwise else np.abs(x)
-        moved = x + np.nan_to_num(scale, posinf=0) * _ULPS * (share + np.sign(share) / 4)
+        moved = self._moved(x, np.nan_to_num(scale, posinf=0))
         return moved.astype(x.dtype) if isinstance(x, np.ndarray) else type(x)(moved)
+
+    def _moved(self, x: Any, scale: Any) -> Any:
+        share = self.sign * self.rng.uniform(-1, 1, np.shape(x))  # and kept away from 0
+        return x + scale * _ULPS * (share + np.sign(share) / 4)
 
 
 class _MatrixJitter(_Jitter):
-    """Moves only what linear algebra returns."""
+    """Moves only what linear algebra returns, itself or through a library."""
 
     has_shaken = False
 
@@ -243,7 +252,20 @@ class _MatrixJitter(_Jitter):
 
     def call(self, function: Any, args: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
         result = function(*args, **keywords)
-        if "linalg" not in (getattr(function, "__module__", None) or ""):
+        home = getattr(function, "__module__", None) or ""
+        is_derived = home.startswith(_USERS_OF_LAPACK) and isinstance(result, float)
+        if "linalg" not in home and not (is_derived and not is_short(result)):
             return result
         self.has_shaken = True
+        if getattr(function, "__name__", "") == "det" and args and isinstance(result, float):
+            # Its error is small beside Hadamard's bound, and not beside a determinant near 0.
+            return self._moved(result, np.linalg.norm(args[0], axis=0).prod())
         return self._shaken(result, normwise=True)
+
+
+class _Snapping(_MatrixJitter):
+    """Makes a noisy zero or whole number exact, and the copies of a multiple eigenvalue equal."""
+
+    def _moved(self, x: Any, scale: Any) -> Any:
+        grid = np.ldexp(_SNAP, np.frexp(scale)[1])
+        return np.round(x / grid) * grid if TINY < scale < np.inf else x

@@ -59,6 +59,8 @@ def settled(check: Check, attempt: Attempt) -> Attempt:
     result = _verdict_of(run, attempt) if run else None
     if result is None and in_floats:
         result = with_noise_allowed(check, _with_infinities_doubted(check, attempt, run))
+        if result.having(Status.VIOLATED) and not check.plan.ranges:
+            result = with_steps_doubted(check, result, shakes=0)
     elif run is None and not check.plan.ranges:
         result = with_steps_doubted(check, attempt)
     if result is None or result.having(Status.VIOLATED):

@@ -158,6 +158,35 @@ def test_the_floor_of_an_eigenvalue_refutes_only_if_rounding_cannot_move_it(
     assert run().verdict == verdict
 
 
+SPECTRAL_COUNTS = {
+    "inertia": lambda e, n: at_most(n, int(min((e >= 0).sum(), (e <= 0).sum()))),
+    "nullity": lambda e, n: equal((e == 0).sum() / 1, n - 1),
+    "distinct values": lambda e, n: at_most(len(set(e)), 3),
+}
+
+
+@pytest.mark.parametrize("relation", SPECTRAL_COUNTS.values(), ids=SPECTRAL_COUNTS)
+def test_a_count_that_needs_exact_eigenvalues_refutes_nothing(claim, run, relation):
+    @claim.for_each(n=range(2, 12))
+    def star(n):
+        return relation(np.linalg.eigvalsh(nx.to_numpy_array(nx.star_graph(n))), n)
+
+    assert run().verdict in ("undecided", "pass")  # the latter if noise alone explains it
+
+
+@pytest.mark.parametrize(
+    "count",
+    [
+        lambda g: int(nx.number_of_spanning_trees(g)),
+        lambda g: int(np.linalg.det(nx.laplacian_matrix(g).toarray()) == 0),
+    ],
+)
+@pytest.mark.parametrize(("least", "verdicts"), [(1, ("undecided", "pass")), (2, ("fail",))])
+def test_a_rounded_determinant_refutes_only_what_is_false(claim, run, count, least, verdicts):
+    claim.for_all(g=graphs(2, 6, connected=True))(lambda g: at_least(count(g), least))
+    assert run(profile="quick").verdict in verdicts
+
+
 def test_noise_in_a_count_does_not_excuse_a_larger_violation(claim, run):
     star = nx.to_numpy_array(nx.star_graph(9))
     claim.check(lambda: at_most((np.linalg.eigvalsh(star) > 0).sum(), -20))
