@@ -1,4 +1,4 @@
-"""Tells an unknown function or word, such as f(x) or foo, from a product such as p(1 − p) or abc.
+"""Tells an unknown function or word, such as f(x), E[X] or foo, from a product such as p(1 − p) or abc.
 
 A letter is surely a variable if it also stands somewhere with no bracket after it.
 """
@@ -11,7 +11,7 @@ from difflib import get_close_matches
 from harness.formulas.tokens import Token
 from harness.formulas.vocabulary import FUNCTIONS
 
-_FUNCTION_LETTERS = set("fghFGHOΘΩ")
+_FUNCTION_LETTERS = set("fghEFGHOPΘΩ")
 _OPERATORS = {"lim", "sup", "mod", "det", "deg", "gcd", "lcm"}
 
 
@@ -19,7 +19,7 @@ _OPERATORS = {"lim", "sup", "mod", "det", "deg", "gcd", "lcm"}
 class _Word:
     first: Token
     letters: list[str]  # the variables that it would be read as
-    is_applied: bool  # a round bracket follows
+    is_applied: bool  # a round or square bracket follows
     has_plain_arguments: bool  # one name or number stands in it, or several separated by commas
 
     @property
@@ -69,7 +69,7 @@ def _words(tokens: list[Token]) -> Iterator[_Word]:
         run = tokens[start:end]
         is_set = start and tokens[start - 1].text == "in"
         if not is_set and (letters := [token.text for token in run if token.kind == "variable"]):
-            is_applied = tokens[end].text == "(" and run[-1].kind != "function"
+            is_applied = tokens[end].text in ("(", "[") and run[-1].kind != "function"
             yield _Word(run[0], letters, is_applied, is_applied and _are_plain(tokens, end))
         start = end
 
@@ -79,4 +79,4 @@ def _continues(before: Token, token: Token) -> bool:
 
 
 def _are_plain(tokens: list[Token], opening: int) -> bool:
-    return [token.text for token in tokens[opening + 2 : opening + 3]] in ([")"], [","])
+    return [token.text for token in tokens[opening + 2 : opening + 3]] in ([")"], ["]"], [","])

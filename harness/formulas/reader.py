@@ -132,7 +132,7 @@ class Reader:
             if self.accept("/"):
                 if (divisions := divisions + 1) > MAX_NESTING:
                     raise self.next.error(f"over the limit of {MAX_NESTING} divisions in a row")
-                factors = [Term("/", (_joined("*", factors), self.signed()))]
+                factors = [self.quotient(_joined("*", factors), self.signed())]
                 if self.factor_follows(factors[0]):
                     self.ambiguous("1/(2x)", "(1/2)x")
             elif self.accept("*"):
@@ -144,6 +144,11 @@ class Reader:
                     self.ambiguous("(2 + 1/2)", "2*(1/2)")
             else:
                 return _joined("*", factors)
+
+    def quotient(self, above: Term, below: Term) -> Term:
+        if _is_differential(above) and below.op == "*" and _is_differential(below):
+            raise self.previous.error("a derivative cannot be typed: write its formula")
+        return Term("/", (above, below))
 
     def factor_follows(self, left: Term | None = None) -> bool:
         """Whether the next token starts a factor with the multiplication sign left out."""
@@ -182,7 +187,8 @@ class Reader:
             [inside] = self.enclosed(opening, most=1)
             return Term(_BRACKETED[opening], (inside,)) if opening in _BRACKETED else inside
         if macro := self.accept("frac", "choose"):
-            return Term("/" if macro == "frac" else "binomial", (self.group(), self.group()))
+            parts = self.group(), self.group()
+            return self.quotient(*parts) if macro == "frac" else Term("binomial", parts)
         if self.sees("∞"):
             raise self.next.error("∞ may only end an interval in a hypothesis")
         if self.next.kind == "sign":
@@ -297,6 +303,12 @@ class Reader:
 
 def _joined(op: str, terms: Sequence[Term]) -> Term:
     return Term(op, tuple(terms)) if len(terms) > 1 else terms[0]
+
+
+def _is_differential(term: Term) -> bool:
+    """d, d², dx or dx², which in a quotient would cancel as a variable."""
+    first = term.args[0] if term.op in ("*", "^") else term
+    return first.text == "d" if first is term else _is_differential(first)
 
 
 def _root(radicand: Term, index: Term | None = None) -> Term:

@@ -74,6 +74,7 @@ _LAYOUT = (
 _TOKEN = re.compile(
     rf"(?P<layout>{_LAYOUT})"
     r"|(?P<number>(?:[0-9]+(?:\.(?!\.)[0-9]*)?|\.[0-9]+)(?:[eE](?P<exponent>[-+]?[0-9]+))?)"
+    r"|(?P<operator>\\mathbb\s*(?:\{\s*[EPV]\s*\}|[EPV])|\\int(?![a-zA-Z])|∫)"
     r"|\\(?:operatorname\*?|text(?:rm|it)?|math(?:rm|bb|bf|it|sf)|mbox)\s*(?:\{(?P<text>[^}]*)\})?"
     r"|\\(?P<macro>[a-zA-Z]+|[{}])|(?P<word>[a-zA-Z][a-zA-Z0-9_]*|[Α-Ωα-ω][0-9]*(?:_[0-9]+)?)"
     r"|\*\*|[<>=!]=|=>|\.\.\.|\S"
@@ -143,10 +144,14 @@ def _scan(text: str, places: Sequence[int], source: str) -> Iterator[Token]:
             if len(match[0]) + abs(float(match["exponent"] or 0)) > MAX_DECIMAL_PLACES:
                 raise token.error(f"a number is past the limit of {MAX_DECIMAL_PLACES} places")
             yield token._replace(kind="number")
+        elif match["operator"] or source.startswith(("𝔼", "ℙ"), token.place):
+            raise token.error("an integral, an expectation or a probability cannot be typed")
         elif match["text"] is not None:
             after = "(" * has_bracket
-            inner = _scan(match["text"] + after, places[match.start("text") :], source)
-            yield from list(inner)[: -1 if after else None]
+            inner = list(_scan(match["text"] + after, places[match.start("text") :], source))
+            if "operatorname" in match[0] and any(part.kind == "variable" for part in inner):
+                raise token.error(f"unknown function {match['text'][:40]!r}")
+            yield from inner[: -1 if after else None]
         elif match["macro"]:
             yield _macro(token._replace(text=match["macro"], is_macro=True), has_bracket)
         elif match["word"]:

@@ -46,6 +46,9 @@ def _validate(statement: Statement, tokens: Sequence[Token]) -> None:
     for token in spelled if "γ" in statement.variables else ():
         if token.source.startswith("gamma", token.place):
             raise token.error("ambiguous: gamma is also a variable; write gamma*(…) or Gamma(…)")
+    if _has_imaginary_unit(statement) and not any(t.text in ("real", "R") for t in tokens):
+        token = next(t for t in tokens if t.text == "i")
+        raise token.error("complex numbers cannot be typed; for a variable, add `i real`")
     for term in (statement.conclusion, *statement.hypotheses):
         for index in {part.args[1].text for part in term.parts() if part.op in RANGED}:
             if index in term.variables:
@@ -55,6 +58,13 @@ def _validate(statement: Statement, tokens: Sequence[Token]) -> None:
             within_limits(term)
         except ValueError as error:
             raise ReadingError(str(error)) from None
+
+
+def _has_imaginary_unit(statement: Statement) -> bool:
+    """An i of which nothing is said, and which is not one of a run of letters."""
+    described = {name for term in statement.hypotheses for name in term.variables}
+    is_alone = {"h", "i", "j"}.intersection(statement.variables) == {"i"}
+    return is_alone and "i" not in described.union(statement.integers)
 
 
 class _StatementReader(Reader):
