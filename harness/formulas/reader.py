@@ -184,7 +184,10 @@ class Reader:
 
     def atom(self) -> Term:
         if opening := self.accept(*_BRACKETS):
+            start = self.previous
             [inside] = self.enclosed(opening, most=1)
+            if inside.op == "variable" and (opening == "[" or (opening == "(" and start.is_macro)):
+                raise start.error("ambiguous: write floor(x) for [x], and x - floor(x) for {x}")
             return Term(_BRACKETED[opening], (inside,)) if opening in _BRACKETED else inside
         if macro := self.accept("frac", "choose"):
             parts = self.group(), self.group()

@@ -169,6 +169,8 @@ def test_spellings(text, plain):
         (r"\frac{d}{dx} x^2", "derivative"),
         (r"\frac{d^2 y}{dx^2}", "derivative"),
         ("d/(dx) x", "derivative"),
+        ("[x] + 1", "ambiguous.*floor"),
+        (r"\{x\}", "ambiguous.*floor"),
         ("1 + H(p)", "unknown function 'H'.*column 5"),
         ("f(x + 1)", "unknown function 'f'"),
         ("sqr(x + 1)", "did you mean 'sqrt'"),
