@@ -1,11 +1,14 @@
 """Python files named by path: where they are, what they import, and how one is run."""
 
 import ast
+import io
+import linecache
 import os
 import sys
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
+from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 
@@ -43,8 +46,12 @@ class Source:
         module = ModuleType(f"{package.__name__}.{self.path.stem}")
         module.__file__, module.__package__ = str(self.path), package.__name__
         sys.modules.update({package.__name__: package, module.__name__: module})
+        text = self.path.read_bytes()
         # optimize=0 keeps assertions under `python -O`, and with them the verdicts.
-        code = compile(self.path.read_bytes(), self.name, "exec", dont_inherit=True, optimize=0)
+        code = compile(text, self.name, "exec", dont_inherit=True, optimize=0)
+        # Mutants and runs on balls read the text by this name, which need not lead to the file.
+        lines = io.StringIO(decode_source(text)).readlines()
+        linecache.cache[self.name] = len(text), None, lines, self.name
         exec(code, vars(module))
         return module
 

@@ -104,6 +104,12 @@ def test_a_long_temporary_folder_works(project):
     assert project.run("verify", "a.py", TMPDIR=str(folder))[0] == 0
 
 
+def test_a_mutant_edits_the_text_that_was_run_wherever_its_name_leads(project):
+    project.write("claims/agnostic/hermite/hermite_gradient.py", "# another file of that name")
+    status, output = project.run("verify", "hermite-gradient", "--profile", "quick")
+    assert status == 0, output
+
+
 def test_a_timeout_names_its_case(project):
     project.claim("a.py", "claim.for_each(n=[0, 99])(lambda n: time.sleep(n) or at_most(0, 1))")
     assert "while running the case n = 99" in project.run("verify", "a.py", "--timeout", 3)[1]
