@@ -25,6 +25,7 @@ from harness.checks.rounding.copies import is_library
 # Their answers are sympy's own values, but hold only for most values of the symbols.
 GENERIC = frozenset({"gcd", "lcm", "gcdex", "rank", "nullspace", "rref", "degree"})
 COMPARISONS = frozenset({"__eq__", "__ne__"})
+FORMATTING = frozenset({"FORMAT_VALUE", "FORMAT_SIMPLE", "FORMAT_WITH_SPEC", "CONVERT_VALUE"})
 PLAIN = frozenset({bool, int, str, type(None)})
 _SYMBOLIC = (sympy.Basic, sympy.MatrixBase)
 # One of each kind of constant that an expression can turn into.
@@ -63,7 +64,7 @@ class Questions(ExitStack):
         elif any(isinstance(x, sympy.MatrixBase) for x in given):  # its shape is no form
             is_question = name.startswith("is_") and answer is not True
         else:
-            is_unused = step == "FORMAT_VALUE" or following == "POP_TOP" or name == "__init__"
+            is_unused = step in FORMATTING or following == "POP_TOP" or name == "__init__"
             is_question = name == "_is_true" or not is_unused
         if is_question:
             self.note(asker, operands, but=variables)
