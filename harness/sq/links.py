@@ -74,6 +74,11 @@ class Link:
             self._coefficients = np.where(np.abs(found) > _NEGLIGIBLE * self.norm, found, 0)
         return self._coefficients[: degree + 1].copy()
 
+    def l2_error(self, degree: int) -> float:
+        """The L2 distance from the polynomials of this degree, by Parseval, to about half the digits."""
+        head = self.coefficients(degree)
+        return math.sqrt(abs(self.norm**2 - head @ head))
+
     def scaled(self, factor: float) -> "Link":
         if isinstance(self.function, StepFunction):
             values = [factor * value for value in self.function.values]
@@ -113,7 +118,7 @@ class Link:
         steepest = np.abs(rho)[np.abs(rho) < 1].max(initial=0.25)
         degree = min(_MOST_TERMS, math.ceil(math.log(_NEGLIGIBLE) / math.log(steepest)))
         f, g = self.coefficients(degree), other.coefficients(degree)
-        tails = math.sqrt(abs(self.norm**2 - f @ f)) * math.sqrt(abs(other.norm**2 - g @ g))
+        tails = self.l2_error(degree) * other.l2_error(degree)
         return np.asarray(polyval(rho, f * g), float), tails * np.abs(rho) ** (degree + 1)
 
     def _integral(self, other: "Link", rho: float) -> float:

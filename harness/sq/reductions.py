@@ -127,8 +127,7 @@ class CorrelationalReduction(Reduction):
 
     def __init__(self, f: Any, order: int) -> None:
         self.concept, self.order = _normalized(as_link(f)), order
-        head = self.concept.coefficients(whole_number("the order", order, 1) - 1)
-        _check_distance(math.sqrt(max(0, 1 - float(head @ head))), order)
+        _check_distance(self.concept.l2_error(whole_number("the order", order, 1) - 1), order)
         tail = self.concept.tail(order)
         self.eta = tail.norm
         self.hard_function = tail.scaled(2 / self.eta**2)

@@ -107,3 +107,13 @@ def the_series_sums_to_known_correlations(rho: float) -> Iterator[Relation]:
     sign, relu = Link("sign(x)"), Link("relu(x)")
     yield equal(sign.correlation(sign, rho), 2 / math.pi * math.asin(rho), label="sign")
     yield equal(sign.correlation(relu, rho), rho / math.sqrt(2 * math.pi), label="sign and ReLU")
+
+
+@claim.for_each(d=[0, 1, 4])
+@claim.mutant("the tail starts one degree later", {"(d)": "(d + 1)"})
+def parseval_gives_the_tail_of_the_series(d: int) -> Iterator[Relation]:
+    """At ρ = 1 the series is ‖g‖², and for g = 3·cos x the weight at an even degree t is 9/(e·t!)."""
+    g = Link("3 cos(x)")
+    weights = [0 if t % 2 else 9 / (math.e * math.factorial(t)) for t in range(20)]
+    yield equal(g.correlation(g, 1), sum(weights), label="the whole series")
+    yield equal(g.l2_error(d) ** 2, sum(weights[d + 1 :]), label="its tail")

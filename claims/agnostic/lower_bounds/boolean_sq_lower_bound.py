@@ -97,6 +97,17 @@ def a_constant_has_half_of_eta_as_excess() -> Iterator[Relation]:
     yield equal(outcome.final_answer, 0, label="final query")
 
 
+@claim.for_each(share=[0.49, 0.51])
+@claim.mutant("the cut is at a third of the margin", {"1 / 2": "1 / 3"})
+def the_final_query_is_cut_at_half_the_margin(share: float) -> Iterator[Relation]:
+    """The hypothesis c·f has E[hy] = cη, of which the adversary hides τ."""
+    tau = PACKING.tolerance
+    c = (share * REDUCTION.margin + tau) / REDUCTION.eta
+    outcome = REDUCTION.run(lambda oracle: Ridge(REDUCTION.concept.scaled(c), [1]), [1], tau)
+    yield equal(outcome.final_answer, share * REDUCTION.margin, label="answer")
+    yield equal(outcome.decision, "planted" if share > 1 / 2 else "null", label="decision")
+
+
 @claim.check
 @claim.mutant("1.25 times the bound", {"less_than(bound": "less_than(1.25 * bound"})
 def a_learner_needs_the_stated_queries() -> Iterator[Relation]:

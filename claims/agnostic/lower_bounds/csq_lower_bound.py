@@ -30,10 +30,12 @@ from harness.sq import (
     CorrelationalReduction,
     ExactOracle,
     HermiteExperiment,
+    NullAdversary,
     PackingExperiment,
     Ridge,
     projection_learner,
     query_bound,
+    scan_learner,
 )
 
 claim = Claim(
@@ -117,6 +119,18 @@ def a_power_is_hard_up_to_its_degree(d: int) -> Relation:
     """The top Hermite part of xᵈ has squared norm d!, out of E[x²ᵈ] = 1·3···(2d − 1)."""
     squared_norm = math.prod(range(1, 2 * d, 2))
     return equal(CorrelationalReduction(f"x^{d}", d).eta ** 2, math.factorial(d) / squared_norm)
+
+
+@claim.for_each(height=[0.2, 5], share=[0.99, 1.01])
+@claim.mutant("a slightly larger tolerance suffices", {"share < 1": "share < 1.02"})
+def a_query_of_norm_one_shows_at_most_the_norm_of_the_labels(
+    height: float, share: float
+) -> Relation:
+    """Cauchy–Schwarz is tight for a scan with any multiple of y: it shows iff τ < R = 2/η."""
+    law = REDUCTION.law([0, 1])
+    adversary = NullAdversary(law, law.null(), share * 2 / REDUCTION.eta)
+    scan_learner(adversary, REDUCTION.hard_function.scaled(height), np.eye(2))
+    return equal(adversary.kills, int(share < 1))
 
 
 @claim.check

@@ -82,3 +82,12 @@ def orthonormal_families_attain_the_bound(members: int, intruders: int) -> Relat
     crowd = 9 + np.eye(intruders, dtype=int)
     gram = block_diag(10 * np.eye(members, dtype=int), crowd) * Fraction(1, 10)
     return equal(average_dimension(gram, Fraction(1, 4)), sq_dimension(gram, 0, 1) // 4)
+
+
+@claim.for_each(k=[1, 2, 5])
+@claim.mutant("the diagonal is left out", {"gamma + (beta - gamma) / k": "gamma"})
+def equal_angles_attain_the_average(k: int) -> Relation:
+    """If distinct members all have the inner product −γ, the average is γ + (β − γ)/k."""
+    gamma, beta = Fraction(1, 3), Fraction(2)
+    gram = (beta + gamma) * np.eye(k, dtype=int) - gamma
+    return equal(average_correlation(gram), gamma + (beta - gamma) / k)

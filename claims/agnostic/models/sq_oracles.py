@@ -15,6 +15,7 @@ from flint import fmpz
 from hypothesis import strategies as st
 
 from harness import Claim, Relation, assume, at_most, equal, less_than, rationals
+from harness.gaussian import StepFunction
 from harness.gaussian.polynomials import symbolic_expectation, symbolic_hermite
 from harness.sq import (
     ExactOracle,
@@ -27,6 +28,7 @@ from harness.sq import (
     Oracle,
     PlantedLaw,
     Ridge,
+    RidgeSum,
     SamplingOracle,
     random_sign_vectors,
 )
@@ -178,3 +180,25 @@ def a_query_is_sized_by_its_supremum(height: float) -> Iterator[Relation]:
     limit, line = Link(lambda z: height * np.tanh(z)), Link(lambda z: height * z)
     yield equal([spike.magnitude, limit.magnitude], abs(height), label="bounded")
     yield equal(1 / line.magnitude, 0, label="unbounded")
+
+
+@claim.for_each(weight=[0.3, -2])
+@claim.mutant("the directions are orthogonal", {"math.asin(0.6)": "0"})
+def a_sum_of_halfspaces_has_both_its_norms(weight: float) -> Iterator[Relation]:
+    """They decide which queries are legal. The L2 norm follows from Sheppard's formula."""
+    law = NoiselessLaw(StepFunction([0], [-3, 1]), [1, 0])
+    h = RidgeSum(Ridge(StepFunction([0], [-0.5, 0.5]), [[1, 0], [0.6, 0.8]]), weight)
+    squared_norm = weight**2 * (1 + 2 / math.pi * math.asin(0.6)) / 2
+    yield equal(law.squared_norm(h), squared_norm, label="E[h²]")
+    yield equal(law.magnitude(LabelTimes(h)), 3 * abs(weight), label="sup |y·h|")
+
+
+@claim.for_each(h=[(2, -1, 9), (1, -4, 9)])
+@claim.mutant("a label of probability 0 counts", {"label_bound, 3": "label_bound, 5"})
+def a_finite_query_has_both_its_norms(h: tuple[int, ...]) -> Iterator[Relation]:
+    """The supremum is over all listed points, and the bound on the labels over the possible ones."""
+    labels, table = np.array([1, -3, 5]), np.array(h)
+    law = FiniteLaw(range(3), labels, [0.25, 0.75, 0])
+    yield equal(law.squared_norm(table.take), (h[0] ** 2 + 3 * h[1] ** 2) / 4, label="E[h²]")
+    yield equal(law.magnitude(LabelTimes(table.take)), max(abs(labels * h)), label="sup |y·h|")
+    yield equal(law.label_bound, 3, label="sup |y|")

@@ -7,6 +7,7 @@ below 1 − (m−1)δ.
 
 from collections.abc import Iterator
 from fractions import Fraction
+from itertools import combinations
 
 import numpy as np
 from hypothesis import strategies as st
@@ -129,3 +130,13 @@ def overlap_cannot_be_too_small(
     welch = (count * rows**2 / dimension - rows) / (count - 1)
     for vectors in (blocks, rng.standard_normal(blocks.shape)):
         yield at_least(largest_overlap(near_orthogonal_frames(vectors, rows)) ** 2, welch)
+
+
+@claim.for_each(rows=[1, 2, 3])
+@claim.mutant("the two norms agree", {"at_most(spectral": "equal(spectral"})
+def the_bound_covers_the_spectral_norm(rows: int, rng: np.random.Generator) -> Iterator[Relation]:
+    """The lower bounds need ‖UVᵀ‖₂, the largest singular value, which is at most ‖UVᵀ‖_F."""
+    frames = near_orthogonal_frames(rng.standard_normal((12 * rows, 8)), rows)
+    spectral = max(np.linalg.norm(U @ V.T, 2) for U, V in combinations(frames, 2))
+    yield equal(largest_overlap(frames, "spectral"), spectral, label="over all pairs")
+    yield at_most(spectral, largest_overlap(frames), label="Frobenius")

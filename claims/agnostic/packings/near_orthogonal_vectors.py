@@ -54,6 +54,15 @@ def graphs_meet_in_few_points(p: int, r: int) -> Iterator[Relation]:
     yield equal(set(np.unique(shared).tolist()), set(range(r + 1)), label="meetings")
 
 
+@claim.for_each(p=[3, 5], r=[1, 2])
+@claim.mutant("the coefficients are read from the top", {"increasing=True": "increasing=False"})
+def each_row_is_the_graph_of_its_polynomial(p: int, r: int) -> Relation:
+    """The digits of i in base p are the coefficients of q, and row i marks the points (x, q(x))."""
+    digits = np.arange(p ** (r + 1))[:, None] // p ** np.arange(r + 1) % p
+    values = digits @ np.vander(range(p), r + 1, increasing=True).T % p
+    return equal(polynomial_graphs(p, r).reshape(-1, p, p), np.eye(p, dtype=int)[values])
+
+
 @claim.for_all(count=integers(200, 600), dimension=integers(25, 199))
 @claim.example(count=344, dimension=120)
 @claim.mutant("√n for √n/2", {"math.sqrt(dimension) / 2": "math.sqrt(dimension)"})
