@@ -4,6 +4,7 @@ Polynomials of degree d resolve lengths of about 1/√d. The kink thus leaves an
 on an interval of that length, whose L^q norm is d^{−(q+1)/2q}.
 """
 
+import math
 from collections.abc import Iterator
 from fractions import Fraction
 from functools import reduce
@@ -16,6 +17,7 @@ from harness import Claim, Relation, at_least, at_most, equal, integers, reals
 from harness.gaussian import best_approximation
 from harness.gaussian.approximation.discretized.lq_distance import lq_distance
 from harness.gaussian.expansion.activations import relu_l2_error, relu_weights
+from harness.gaussian.hermite import hermite_values
 
 claim = Claim(
     "relu-degree",
@@ -73,3 +75,32 @@ def three_routes_give_the_l2_error(d: int) -> Iterator[Relation]:
         best_approximation("relu(x)", d, norm=2).enclosure, error, atol=1e-14, label="solver"
     )
     yield equal(lq_distance(lambda x: np.maximum(x, 0), d, 2)[1], error, rtol=0.02, label="grid")
+
+
+@claim.for_each(q=[1.25, 1.5, 2])
+@claim.mutant("the L2 norm serves for every q", {"moment ** (1 / q)": "1"})
+def the_grid_gives_the_norm_of_a_line(q: float) -> Relation:
+    """By symmetry the best constant for x is 0, and E|x|^q = 2^{q/2}·Γ((q + 1)/2)/√π."""
+    moment = 2 ** (q / 2) * math.gamma((q + 1) / 2) / math.sqrt(math.pi)
+    return equal(lq_distance(lambda x: x, 0, q), [moment ** (1 / q)] * 2, rtol=2e-3)
+
+
+def half_line_rule() -> tuple[np.ndarray, np.ndarray]:
+    """Points and Gaussian weights: a Gauss-Legendre rule on [0, 10], and its mirror image."""
+    nodes, weights = np.polynomial.legendre.leggauss(40)
+    x = 5 * np.concatenate([nodes - 1, nodes + 1])
+    return x, 5 * np.tile(weights, 2) * np.exp(-x * x / 2) / math.sqrt(2 * math.pi)
+
+
+@claim.for_each(d=[0, 2, 5])
+@claim.mutant("the residual itself has norm 1", {"best.witness": "best.residual"})
+def the_l2_witness_is_the_unit_residual(d: int) -> Iterator[Relation]:
+    """By quadrature it has norm 1, no part of degree at most d, and correlation E_2 with ReLU."""
+    best, error = best_approximation("relu(x)", d, norm=2), relu_l2_error(d)
+    x, dx = half_line_rule()
+    g = best.witness(x)
+    yield equal(dx @ (g * g), 1, label="norm")
+    yield equal(hermite_values(x, d) @ (g * dx), 0, atol=1e-9, label="moments")
+    yield equal(dx @ (g * np.maximum(x, 0)), float(error), label="correlation")
+    yield at_most([best.lower, error], [error, best.upper], label="bounds")
+    yield equal([best.lower, best.upper, best.error], float(error), label="narrow")

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
-from flint import arb
+from flint import arb, ctx
 from scipy.special import expit
 
 from harness import Claim, Relation, at_least, at_most, equal, integers
@@ -54,6 +54,7 @@ claim.states(
 )
 
 LEAST_CONSTANT = Fraction("17.5")  # as computed; the proof gives 2
+LOST_BITS = 12  # to rounding, in a sum of some hundred terms
 
 
 @claim.check
@@ -62,6 +63,17 @@ def integral_formula_gives_the_coefficients() -> Relation:
     """The integral over frequencies agrees with direct quadrature of E[s·h_n], for n ≤ 41."""
     formula = np.array([float(sigmoid_coefficient(n)) for n in range(42)])
     return equal(formula, hermite_expansion(expit, 41).coefficients, atol=1e-14)
+
+
+@claim.for_each(n=[1, 3, 21, 101], bits=[24, 53])
+@claim.mutant("the trapezoid rule has no error", {"rough.rad()": "0"})
+def a_rough_ball_holds_the_coefficient(n: int, bits: int) -> Iterator[Relation]:
+    """With few bits the rule has a long step and ends early. Its error terms make up for both."""
+    with ctx.workprec(bits):
+        rough = sigmoid_coefficient(n)
+    fine = sigmoid_coefficient(n)
+    yield at_most(abs(rough.mid() - fine), rough.rad(), label="inside")
+    yield at_most(rough.rad(), abs(fine) * 2.0 ** (LOST_BITS - bits), label="radius")
 
 
 @claim.for_all(m=integers(0, 500))

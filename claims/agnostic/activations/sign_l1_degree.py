@@ -11,11 +11,12 @@ from functools import reduce
 from itertools import accumulate, pairwise
 
 import numpy as np
-from flint import arb, arb_poly
+from flint import arb, arb_poly, ctx
 
 from harness import Claim, Relation, at_least, at_most, equal, integers
 from harness.gaussian import approximate_degree, best_approximation, canonical_nodes
-from harness.gaussian.approximation.certificate import l1_bounds
+from harness.gaussian.approximation.certificate import far_tail, l1_bounds
+from harness.gaussian.approximation.degree import decay_rate, predicted_degree
 from harness.gaussian.balls import ball_cdf
 from harness.gaussian.expansion.activations import sign_l2_error, sign_weights
 from harness.gaussian.expansion.coefficients import hermite_expansion
@@ -43,6 +44,7 @@ claim.states(
 
 L1_LOW, L1_HIGH = Fraction("0.73"), Fraction("0.91")
 L2_LOW, L2_HIGH = Fraction("0.71"), Fraction("0.8")
+MANY_BITS = 2000
 FEW_BITS = 16  # the certificate then models f only near the origin
 
 
@@ -66,6 +68,21 @@ def least_degree_is_an_inverse_square(epsilon: float) -> Iterator[Relation]:
     yield at_least(d + 1, 0.53 / epsilon**2, label="bound")
 
 
+@claim.for_each({"low": 9, "high": 21, "far": 101})
+@claim.mutant("the exponent of the L2 error", {"1 / 2": "1 / 4"})
+def two_errors_predict_the_degree(low: int, high: int, far: int) -> Iterator[Relation]:
+    """The power law through two odd degrees has an exponent near ½, and predicts a far degree.
+
+    The search for the least degree steers by it, and quotes it when it refuses an error.
+    """
+    a, b, (_, target) = (
+        (d, best_approximation("sign(x)", d, certify=False).error) for d in (low, high, far)
+    )
+    yield equal(decay_rate(a, b), 1 / 2, atol=0.01, label="exponent")
+    yield equal([predicted_degree(a, b, error) for _, error in (a, b)], [low, high], label="fit")
+    yield equal(predicted_degree(a, b, target), far, rtol=0.03, label="prediction")
+
+
 @claim.for_each(epsilon=[0.999, 1, 1.001])
 @claim.mutant("a constant reaches 0.999", {"epsilon >= 1": "epsilon >= 0.999"})
 def a_constant_serves_from_error_one(epsilon: float) -> Relation:
@@ -82,6 +99,18 @@ def canonical_witness_attains_the_error(d: int) -> Relation:
     correlation = 2 * abs(sum((-1) ** j * (b - a) for j, (a, b) in enumerate(pairwise(cuts))))
     lower, upper = best_approximation("sign(x)", d).bounds
     return at_most([lower, correlation], [correlation, upper], atol=1e-29)
+
+
+@claim.for_each(digits=[3, 30])
+@claim.mutant("the Gauss-Hermite nodes will do", {"2 * arb(2).log()": "arb(3)"})
+def canonical_nodes_hold_their_closed_form(digits: int) -> Iterator[Relation]:
+    """At order 3 the balls hold ±√(2 ln 2), which is known here to far more digits than they have."""
+    left, _, right = canonical_nodes(3, digits)
+    with ctx.workprec(MANY_BITS):
+        root = (2 * arb(2).log()).sqrt()
+        gaps = [abs(left.mid() + root), abs(right.mid() - root)]
+    yield at_most(gaps, [left.rad(), right.rad()], label="inside")
+    yield at_most(right.rad(), Fraction(1, 10**digits), label="radius")
 
 
 @claim.for_all(d=integers(1, 200))
@@ -151,3 +180,16 @@ def the_enclosure_counts_both_far_tails(d: int, side: int) -> Relation:
     _, upper = l1_bounds("sign(x)", d, power, g, bits=FEW_BITS)
     moment = (2**d / arb.pi()).sqrt() * math.factorial(d // 2)
     return at_least(upper, abs(moment - 1))
+
+
+@claim.for_each(d=[1, 7, 30, 61], start=[0, 15], tolerance=[1e-9, 1e99])
+@claim.mutant("the bound is within a factor 1.9", {"2 * tail": "1.9 * tail"})
+def the_far_tail_is_bounded_within_a_factor_two(
+    d: int, start: int, tolerance: float
+) -> Iterator[Relation]:
+    """Past L ≥ √(2d + 2), |x|ᵈ has the mass 2^{d/2}·Γ((d + 1)/2, L²/2)/√π."""
+    far, bound = far_tail(arb_poly([0] * d + [-1]), arb(start), arb(tolerance))
+    tail = (2**d / arb.pi()).sqrt() * (far * far / 2).gamma_upper(arb(d + 1) / 2)
+    yield at_least([far, far * far], [start, 2 * d + 2], label="L")
+    yield at_most([tail, bound], [bound, tolerance], label="a bound")
+    yield at_most(bound, 2 * tail, rtol=1e-20, label="within a factor 2")

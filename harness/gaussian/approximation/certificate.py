@@ -60,7 +60,7 @@ def l1_bounds(
         # Rounded to exact binary numbers, the witness is just another witness.
         edges = [ball(edge).mid() for edge in witness.edges]
         values = [ball(value).mid() for value in witness.values]
-        far, beyond = _far_tail(polynomial, model.cells[-1].high, model.tolerance)
+        far, beyond = far_tail(polynomial, model.cells[-1].high, model.tolerance)
         cuts = {arb(0), -far, far, model.cells[0].low, *(cell.high for cell in model.cells)}
         spans = [
             _outward(a, b) for a, b in pairwise(sorted(cuts | {x for x in edges if -far < x < far}))
@@ -91,7 +91,7 @@ def l1_bounds(
         )
 
 
-def _far_tail(p: arb_poly, start: arb, tolerance: arb) -> tuple[arb, arb]:
+def far_tail(p: arb_poly, start: arb, tolerance: arb) -> tuple[arb, arb]:
     """A point L ≥ start, and a bound within tolerance on ∫|p|·φ over |x| > L."""
     majorant = arb_poly([abs(c) for c in p.coeffs()])
     far = max(start, arb(math.isqrt(2 * p.length()) + 2))

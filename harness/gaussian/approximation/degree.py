@@ -75,32 +75,32 @@ def _search(f: Expression, target: float, norm: int) -> int:
         elif (step > _INTERPOLATION_STEPS and step % 2) or success[1] == 0:
             degree = (low + success[0]) // 2
         else:
-            guess = _crossing(failures[-1], success, target)
+            guess = predicted_degree(failures[-1], success, target)
             degree = max(low + 1, math.ceil(min(guess, success[0] - 1)))
     return low + 1
 
 
 def _grow(failures: list[Sample], target: float, limit: int) -> int:
     degree, reached = failures[-1]
-    guess = _crossing(failures[-2], failures[-1], target) if len(failures) > 1 else math.inf
+    guess = predicted_degree(failures[-2], failures[-1], target) if len(failures) > 1 else math.inf
     refusal = f"this error needs a degree above the limit of {limit}"
     if degree == limit:
         raise ValueError(f"{refusal}, where the best error is {reached:.4g}")
     if degree >= _SETTLED_DEGREE and guess > 1.5 * limit:
-        earlier, rate = _rate(*failures[-3:-1]), _rate(*failures[-2:])
+        earlier, rate = decay_rate(*failures[-3:-1]), decay_rate(*failures[-2:])
         if rate > 0.2 and abs(rate - earlier) < 0.05 * rate:  # a jump or a kink sets the pace
             raise ValueError(f"{refusal}: about {guess:.2g}, judging by the degrees up to {degree}")
     return math.ceil(min(max(1.01 * guess, 1.1 * degree + 2), _GROWTH * degree + 3, limit))
 
 
-def _rate(a: Sample, b: Sample) -> float:
-    """The exponent of the power law through two samples."""
+def decay_rate(a: Sample, b: Sample) -> float:
+    """The exponent r of the power law C·(d + 2)^−r through two samples."""
     return math.log(a[1] / b[1]) / math.log((b[0] + 2) / (a[0] + 2))
 
 
-def _crossing(a: Sample, b: Sample, target: float) -> float:
+def predicted_degree(a: Sample, b: Sample, target: float) -> float:
     """The degree at which that power law meets the target."""
-    rate = _rate(a, b)
+    rate = decay_rate(a, b)
     return (
         (a[0] + 2) * math.exp(min(math.log(a[1] / target) / rate, 700)) - 2
         if rate > 0
