@@ -79,10 +79,11 @@ def three_routes_give_the_l2_error(d: int) -> Iterator[Relation]:
 
 @claim.for_each(q=[1.25, 1.5, 2])
 @claim.mutant("the L2 norm serves for every q", {"moment ** (1 / q)": "1"})
-def the_grid_gives_the_norm_of_a_line(q: float) -> Relation:
-    """By symmetry the best constant for x is 0, and E|x|^q = 2^{q/2}·Γ((q + 1)/2)/√π."""
+def the_grid_gives_the_norms_of_odd_functions(q: float) -> Iterator[Relation]:
+    """By symmetry their best constant is 0. Here E|x|^q = 2^{q/2}·Γ((q + 1)/2)/√π."""
     moment = 2 ** (q / 2) * math.gamma((q + 1) / 2) / math.sqrt(math.pi)
-    return equal(lq_distance(lambda x: x, 0, q), [moment ** (1 / q)] * 2, rtol=2e-3)
+    yield equal(lq_distance(lambda x: x, 0, q), [moment ** (1 / q)] * 2, rtol=2e-3, label="x")
+    yield equal(lq_distance(np.sign, 0, q), [1, 1], rtol=1e-8, label="sign")
 
 
 def half_line_rule() -> tuple[np.ndarray, np.ndarray]:

@@ -19,7 +19,7 @@ from scipy.special import ndtri
 from harness import Claim, Relation, arrays, at_most, equal, integers
 from harness.gaussian import BoxFunction, best_approximation, best_grid_approximation
 from harness.gaussian.approximation.certificate import l1_bounds
-from harness.gaussian.balls import ball_cdf, ball_density
+from harness.gaussian.balls import ball, ball_cdf, ball_density
 from harness.gaussian.expansion.coefficients import hermite_expansion
 from harness.gaussian.functions.steps import StepFunction, cell_moments
 from harness.gaussian.grid_certificate import bracket_grid_error
@@ -81,11 +81,12 @@ def moments_of_a_step_have_a_closed_form(n: int) -> Relation:
 
 
 @claim.for_each(edge=[-8, -1, 1, 8])
-@claim.mutant("1 − Φ in floats will do", {"float(ball_cdf(-edge))": "1 - float(ball_cdf(edge))"})
+@claim.mutant("1 − Φ in floats will do", {"ball_cdf(-edge)": "ball(1 - float(ball_cdf(edge)))"})
 def a_far_cell_keeps_its_mass(edge: int) -> Relation:
     """A witness has jumps far out. The masses on both sides of one agree with Arb, in ratio."""
-    masses = cell_moments([edge], 0)[0]
-    return equal(masses / [float(ball_cdf(edge)), float(ball_cdf(-edge))], 1)
+    # As balls, since a comparison of floats would forgive the cancellation as rounding.
+    below, above = map(ball, cell_moments([edge], 0)[0])
+    return equal([below / ball_cdf(edge), above / ball_cdf(-edge)], 1, atol=1e-12)
 
 
 @claim.for_each(n=[0, 1, 2])

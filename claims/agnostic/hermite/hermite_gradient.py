@@ -15,6 +15,7 @@ from harness.gaussian import multi_indices
 from harness.gaussian.polynomials import (
     expectation,
     hermite_combination,
+    hermite_parts,
     hermite_weights,
     symbolic_expectation,
     symbolic_hermite,
@@ -65,3 +66,14 @@ def energy_weighs_each_part_by_its_degree(a: list[int]) -> Iterator[Relation]:
     weights = hermite_weights(p)
     yield equal(energy, sum(t * weight for t, weight in enumerate(weights)), label="by parts")
     yield equal(energy, listed, label="by coefficients")
+
+
+@claim.for_each(a=[[2], [1, 0, -3], [1, 2, 0, -1, 0, 3, 1, 0, 0, 2]])
+@claim.mutant("the parts have the same norm", {"expectation(part * part)": "expectation(p * p)"})
+def each_degree_has_a_part_and_a_weight(a: list[int]) -> Iterator[Relation]:
+    """The parts p^[t], for t up to the degree of p, sum to p. The weights are their squared norms."""
+    p = hermite_combination(2, a)
+    parts = hermite_parts(p)
+    yield equal(len(parts), int(p.total_degree()) + 1, label="count")
+    yield equal(sum(parts), p, label="sum")
+    yield equal(tuple(hermite_weights(p)), tuple(expectation(part * part) for part in parts))

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from harness import Claim, Relation, at_least, at_most, equal
 from harness.gaussian import ArcFunction, TrigPolynomial, best_circle_approximation
+from harness.gaussian.approximation.discretized.circle import hidden_error
 from harness.gaussian.circle_certificate import bracket_circle_error
 
 claim = Claim(
@@ -101,6 +102,31 @@ def poor_inputs_only_widen_the_bracket(d: int) -> Iterator[Relation]:
     yield equal(bracket.lower, lower, atol=1e-6, label="E[fg] − 2‖f‖₁·Σ|ĝ(n)|")
     yield equal(bracket.upper, abs(f(theta) - p(theta)).mean(), atol=1e-6, label="‖f − p‖₁")
     yield at_most([bracket.lower, best.upper], [best.lower, bracket.upper], label="wider")
+
+
+@claim.for_each(n=[1, 2, 3])
+@claim.mutant("it is one at frequency n too", {"np.zeros(n)": "np.zeros(n + 1)"})
+def a_square_wave_is_its_own_witness(n: int) -> Iterator[Relation]:
+    """Below its frequency n, sign(sin nθ) has error exactly 1. The bracket rounds outward from it."""
+    f, zero = ArcFunction.square_wave(n), TrigPolynomial(np.zeros(n), np.zeros(n))
+    bracket, error = bracket_circle_error(f, zero, f), 1
+    lower, upper = Fraction(bracket.lower), Fraction(bracket.upper)
+    yield at_most([lower, error], [error, upper], label="inside")
+    yield at_most(upper - lower, Fraction(1, 10**15), label="narrow")
+
+
+@claim.for_each(cells=[6, 10])
+@claim.mutant("the residual keeps its sign on each cell", {"- abs(r.mean(axis=1))": ""})
+def a_cell_hides_the_error_that_cancels_on_it(cells: int) -> Relation:
+    """The solver sees only |∫(f − p)| on a cell. Its estimate of the rest agrees with a fine grid."""
+    f, p = ArcFunction.square_wave(1), TrigPolynomial(np.array([0.1, 0.3]), np.array([0, 1.5]))
+    starts = np.arange(cells)[:, None]
+    theta = 2 * np.pi * (starts + (np.arange(2000) + 0.5) / 2000) / cells
+    r = f(theta) - p(theta)
+    cancelled = (abs(r).mean(axis=1) - abs(r.mean(axis=1))) / cells
+    return equal(
+        hidden_error(f, p, (starts + np.linspace(0, 1, 200)) / cells), cancelled, atol=1e-6
+    )
 
 
 @claim.for_each(values=[(2, -1), (1, -2), (-1, -2)])

@@ -23,6 +23,7 @@ from harness.gaussian import (
     noise_sensitivity,
 )
 from harness.gaussian.balls import ball
+from harness.gaussian.functions.boxes import as_box_function
 
 claim = Claim(
     "sensitivity-to-l2-degree",
@@ -51,6 +52,7 @@ BOOLEAN: dict[str, StepFunction | Intersection | SignProduct | BoxFunction] = {
     "intersection": Intersection([0.5, -0.25]),
     "equal halfspaces": Intersection([1], copies=3),
     "product": SignProduct([0.25, -1]),
+    "nearly balanced signs": SignProduct([0.25, -0.125]),
     "equal signs": SignProduct([0.25], copies=3),
     "boxes": BoxFunction([[-1, 0.5], [0.25]], [[1, -1], [-1, -1], [1, 1]]),
 }
@@ -66,6 +68,19 @@ def sensitivity_is_a_sum_over_the_hermite_weights(name: str, rho: float) -> Iter
     yield equal(noise_sensitivity(f, rate=rho).value, G, atol=1e-9, label="floats")
     if not isinstance(f, BoxFunction):
         yield equal(ball_noise_sensitivity(f, rate=rho), G, atol=1e-9, label="balls")
+
+
+@claim.for_each(name=["intersection", "equal halfspaces", "product", "equal signs"])
+@claim.mutant(
+    "the table has the opposite sign", {"table.hermite_coefficients": "-table.hermite_coefficients"}
+)
+def closed_forms_agree_with_the_table_of_values(name: str) -> Iterator[Relation]:
+    """A function of thresholds is constant on boxes. Its values there give its weights and its G."""
+    f = BOOLEAN[name]
+    assert isinstance(f, Intersection | SignProduct)
+    table = as_box_function(f)
+    yield equal(table.hermite_coefficients(3), f.hermite_coefficients(3), label="coefficients")
+    yield equal(*(noise_sensitivity(g, rate=0.3).value for g in (table, f)), label="G")
 
 
 @claim.for_all(edges=EDGES, d=st.integers(0, 40), rho=RATES)

@@ -45,6 +45,16 @@ def holds_on_each_circle(start: Fraction, share: Fraction) -> Relation:
     return equal(half.sensitivity(turns=Fraction(share, 2)), share)
 
 
+@claim.for_each(turns=[Fraction(1, 10), Fraction(-1, 4), Fraction(7, 5)])
+@claim.mutant("the turn is twice as large", {"+ float(turns)": "+ 2 * float(turns)"})
+def sensitivity_counts_the_points_that_change(turns: Fraction) -> Relation:
+    """The edges and the turn are multiples of 1/100, so the middles of 100 equal arcs count exactly."""
+    f = ArcFunction.alternating([Fraction(n, 100) for n in (3, 20, 55, 90)])
+    middles = (np.arange(100) + 0.5) / 100
+    changed = f(2 * np.pi * middles) != f(2 * np.pi * (middles + float(turns)))
+    return equal(f.sensitivity(turns=turns), Fraction(int(changed.sum()), 100))
+
+
 @claim.for_all(share=SHARES)
 @claim.example(share=1)
 @claim.mutant("the rate is half as large", {"1 - delta.cos()": "(1 - delta.cos()) / 2"})
@@ -57,7 +67,9 @@ def matches_the_bivariate_integral(share: Fraction) -> Iterator[Relation]:
 
 
 @claim.for_all(delta=reals(0, np.pi))
-@claim.budget(cases=20)
+@claim.example(delta=1.0)
+@claim.example(delta=2.5)  # past π/2 the interval's lower side is the wider one
+@claim.budget(cases=18)
 @claim.mutant("3.5 for π", {"np.pi": "3.5"}, at={"delta": 3})
 def matches_sampled_pairs(delta: float, rng: np.random.Generator) -> Iterator[Relation]:
     """Among 100,000 pairs the frequency of a change is within 0.025 of δ/π, and has its margin."""

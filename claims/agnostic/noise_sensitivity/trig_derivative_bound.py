@@ -61,3 +61,13 @@ def holds_for_random_polynomials(terms: list[tuple[int, int]], k: int) -> Relati
     norm = float(circle_distance(ZERO, p))
     bound = 2 * sum(n**k for n in range(1, p.degree + 1)) * norm
     return at_most(np.abs(p.derivative(k)(ANGLES)).max(), bound)
+
+
+@claim.for_each(k=[1, 2, 3, 4])
+@claim.mutant("the phase moves back", {"+ k * np.pi": "- k * np.pi"})
+def a_derivative_scales_and_turns_each_wave(k: int) -> Relation:
+    """It multiplies the wave of frequency n by n, and advances its phase by a quarter turn."""
+    a, b, n = np.array([1.0, -2, 0, 3]), np.array([0.0, 1, 4, -1]), np.arange(4)
+    phases = np.outer(ANGLES, n) + k * np.pi / 2
+    waves = n**k * (a * np.cos(phases) + b * np.sin(phases))
+    return equal(TrigPolynomial(a, b).derivative(k)(ANGLES), waves.sum(axis=1), atol=1e-9)

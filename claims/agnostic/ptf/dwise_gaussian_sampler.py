@@ -89,6 +89,16 @@ def output_is_dwise_independent(period: int, stray: int, d: int) -> Iterator[Rel
     yield equal(sum(fresh) - 1, 0 * c, label="a law")
 
 
+@claim.for_each(period=[2, 6], d=[0, 1])
+@claim.mutant("a coin also when K = d + 1", {"miss_probability(d,": "miss_probability(d + 1,"})
+def finite_sum_misses_with_probability_beta(period: int, d: int) -> Relation:
+    """For t = 2, and a remainder that fills the period evenly too, β is the exact share of misses."""
+    model = FiniteModel(period, UNIFORM_SHARE, dict.fromkeys(range(period), Fraction(1, period)))
+    accepted = model.accepted(2, d)
+    missed = sum(mass for row, mass in accepted.items() if sum(row) % period >= period // 2)
+    return equal(missed / sum(accepted.values()), miss_probability(d, 2))
+
+
 @claim.check
 @claim.mutant("a share of 1/4", {"UNIFORM_SHARE": "1 / 4"})
 def uniform_part_is_uniform_with_its_share(rng: Generator) -> Iterator[Relation]:

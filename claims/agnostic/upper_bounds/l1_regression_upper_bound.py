@@ -11,7 +11,7 @@ an exact simplex method.
 
 from collections.abc import Iterator
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 from hypothesis import strategies as st
@@ -20,7 +20,7 @@ from harness import Claim, Relation, assume, at_most, equal, integers, mean_of, 
 from harness.gaussian import best_approximation
 from harness.gaussian.approximation.discretized.finite_duality import FiniteOptimum, finite_optimum
 from harness.lad import least_absolute_deviations
-from harness.regression import PolynomialClassifier
+from harness.regression import PolynomialClassifier, best_threshold
 from harness.sq.hidden import PlantedLaw
 
 claim = Claim(
@@ -94,6 +94,21 @@ def random_threshold_errs_by_half_the_distance(p: Fraction, y: int) -> Relation:
     cuts = [low, clipped, high]
     wrong = sum(b - a for a, b in pairwise(cuts) if y * (p - (a + b) / 2) < 0)
     return equal(wrong / (high - low), abs(y - clipped) / 2)
+
+
+@claim.for_each(scores=[(-3, -1.5, 0.5, 2.5), (0, 4, 4, 30), (-0.5, -0.25, -0.125, 0)])
+@claim.mutant("the threshold 0 will do", {"best_threshold(p, y)": "0"})
+def the_best_threshold_errs_least(scores: tuple[float, ...]) -> Iterator[Relation]:
+    """For all labels of four scores. Between scores it is the best midpoint nearest to zero."""
+    p = np.array(scores)
+    middles = [(a + b) / 2 for a, b in pairwise(sorted(set(scores)))]
+    for y in map(np.array, product([-1, 1], repeat=len(p))):
+        t = best_threshold(p, y)
+        errors = {cut: int(np.sum((p > cut) != (y > 0))) for cut in (t, -np.inf, *middles, np.inf)}
+        yield equal(errors[t], min(errors.values()), label="errors")
+        if p.min() < t < p.max():
+            best = [abs(cut) for cut in middles if errors[cut] == errors[t]]
+            yield equal(abs(t), min(best), label="midpoint")
 
 
 @claim.for_all(law=LAWS, k=integers(0, 4))

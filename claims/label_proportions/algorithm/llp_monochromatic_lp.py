@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from harness import Claim, Relation, equal, integers
 from harness.llp import Bags, planted_bags, solve_monochromatic
 from harness.llp.instances import FAMILIES
+from harness.llp.paper.monochromatic import widest_margin
 
 claim = Claim(
     "llp-monochromatic-lp",
@@ -62,3 +63,13 @@ def all_monochromatic_bags_are_satisfied(
     bags, _ = planted_bags(s + others, 4, rng, family=family, size=size, n_split=s, margin=margin)
     labels = solve_monochromatic(bags).labels(bags.points)
     return equal(int(bags.matches(labels)[~bags.is_split].sum()), others)
+
+
+@claim.for_each(slope=[0.5, 1e-3], spare=[0, 100])
+@claim.mutant("the margin is twice as wide", {"min(), slope": "min(), 2 * slope"})
+def two_rows_hold_the_margin_down(slope: float, spare: int) -> Iterator[Relation]:
+    """The rows (±1, s) sum to (0, 2s), so no w in the box has a margin above s. Others are slack."""
+    rows = np.array([[0, 2.0]] * spare + [[1, slope], [0, 3], [-1, slope]])
+    w, tight = widest_margin(rows)
+    yield equal((rows @ w).min(), slope, rtol=1e-6, label="margin")
+    yield equal(set(tight.tolist()), {spare, spare + 2}, label="the rows that attain it")

@@ -21,7 +21,7 @@ from harness.llp import (
     solve_sdp_at_low_rank,
     solve_sdp_with_cvxpy,
 )
-from harness.llp.paper.sdp import required_signs, widest_products
+from harness.llp.paper.sdp import required_signs, rule_out, widest_products
 
 claim = Claim(
     "llp-sdp-feasible",
@@ -122,3 +122,13 @@ def a_triangle_is_feasible_but_not_satisfiable() -> Iterator[Relation]:
     labellings = itertools.product([0, 1], repeat=3)
     counts = [sum(p != q for p, q in itertools.combinations(y, 2)) for y in labellings]
     yield equal(max(counts), 2, label="the best labelling")
+
+
+@claim.for_each(weights=[(1, 1), (1, 3), (1, 9), (3, 1), (1, 7), (3, -1)])
+@claim.mutant("any positive weights rule it out", {"0 < a * c - b * b": "0"})
+def weights_can_rule_out_every_solution(weights: tuple[int, int]) -> Relation:
+    """Two constraints xᵀRy > 0 clash if their weighted sum is negative definite, by its minors."""
+    x, y = np.eye(2), np.array([[-1.0, 2.0], [-1.0, -1.0]])
+    w = np.maximum(weights, 0)
+    (a, b), (_, c) = sum(w[i] * (np.outer(x[i], y[i]) + np.outer(y[i], x[i])) for i in range(2))
+    return equal(int(rule_out(x, y, np.array(weights))), int(a < 0 < a * c - b * b))

@@ -53,7 +53,7 @@ def best_circle_approximation(
     for _ in range(_MAX_ROUNDS):
         polynomial, witness, loss = _solve(f, cuts, degree, tolerance / 4)
         finer = np.linspace(cuts[:-1], cuts[1:], _SPLIT + 1, axis=1)
-        hidden = _hidden_error(f, polynomial, finer)
+        hidden = hidden_error(f, polynomial, finer)
         if hidden.sum() <= tolerance / 4 * loss + 1e-15 * f.sup_norm:
             break
         # A root on the move will next be in a neighbouring cell.
@@ -80,7 +80,7 @@ def _solve(
     return polynomial, ArcFunction(cuts[:-1], (fit.dual / widths).clip(-1, 1)), fit.loss
 
 
-def _hidden_error(f: ArcFunction, p: TrigPolynomial, points: Floats) -> Floats:
+def hidden_error(f: ArcFunction, p: TrigPolynomial, points: Floats) -> Floats:
     """∫|f − p| − |∫(f − p)| on each cell, from a broken line through its row of points."""
     residual = f(np.pi * (points[:, :1] + points[:, -1:])) - p(2 * np.pi * points)
     spans = np.maximum(np.abs(residual[:, :-1]) + np.abs(residual[:, 1:]), 1e-300)
