@@ -14,7 +14,7 @@ import numpy as np
 from flint import arb
 
 from harness import Claim, Relation, at_least, at_most, equal, integers, reals
-from harness.gaussian import best_approximation
+from harness.gaussian import approximate_degree, best_approximation
 from harness.gaussian.approximation.discretized.lq_distance import lq_distance
 from harness.gaussian.expansion.activations import relu_l2_error, relu_weights
 from harness.gaussian.hermite import hermite_values
@@ -77,13 +77,25 @@ def three_routes_give_the_l2_error(d: int) -> Iterator[Relation]:
     yield equal(lq_distance(lambda x: np.maximum(x, 0), d, 2)[1], error, rtol=0.02, label="grid")
 
 
-@claim.for_each(q=[1.25, 1.5, 2])
+@claim.for_each(epsilon=[0.1, 0.01, 0.0015])
+@claim.mutant(
+    "a tenth more error needs the same degree", {'"relu(x)", epsilon': '"relu(x)", 1.1 * epsilon'}
+)
+def the_least_l2_degree_follows_the_closed_form(epsilon: float) -> Relation:
+    """The search ends where the tail of the Hermite weights first falls to ε², near (0.2/ε)^{4/3}."""
+    d = approximate_degree("relu(x)", epsilon, norm=2, certify=False)
+    return at_most([relu_l2_error(d), epsilon], [epsilon, relu_l2_error(d - 1)])
+
+
+@claim.for_each(q=[1.001, 1.5, 2])
 @claim.mutant("the L2 norm serves for every q", {"moment ** (1 / q)": "1"})
 def the_grid_gives_the_norms_of_odd_functions(q: float) -> Iterator[Relation]:
     """By symmetry their best constant is 0. Here E|x|^q = 2^{q/2}·Γ((q + 1)/2)/√π."""
     moment = 2 ** (q / 2) * math.gamma((q + 1) / 2) / math.sqrt(math.pi)
     yield equal(lq_distance(lambda x: x, 0, q), [moment ** (1 / q)] * 2, rtol=2e-3, label="x")
-    yield equal(lq_distance(np.sign, 0, q), [1, 1], rtol=1e-8, label="sign")
+    lower, upper = lq_distance(np.sign, 0, q)
+    yield equal(upper, 1, rtol=1e-8, label="sign, whose jump is on an edge of the grid")
+    yield equal(lower, upper, rtol=1e-3, label="the gap at which the solver stops")
 
 
 def half_line_rule() -> tuple[np.ndarray, np.ndarray]:

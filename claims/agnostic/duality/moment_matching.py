@@ -13,10 +13,11 @@ from fractions import Fraction
 
 import numpy as np
 import sympy
+from flint import arb_poly
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from harness import Claim, Relation, arrays, at_most, equal, integers
+from harness import Claim, Relation, arrays, at_least, at_most, equal, integers
 from harness.gaussian import BoxFunction, best_approximation, best_grid_approximation
 from harness.gaussian.approximation.certificate import l1_bounds
 from harness.gaussian.balls import ball, ball_cdf, ball_density
@@ -168,6 +169,17 @@ def poor_guesses_still_bracket_the_best_error(
     yield equal(
         lower, max(0, (correlation - delta * upper) / (1 + delta)), atol=1e-9, label="lower bound"
     )
+
+
+@claim.for_each(reach=[3, 7])
+@claim.mutant(
+    "the correlation bounds the error", {"at_least(upper": "at_least(100 - 400 * ball_cdf(-reach)"}
+)
+def a_witness_that_errs_far_out_still_gives_a_bound(reach: int) -> Relation:
+    """For sign and p = −100 the error is 100. A g that turns to −1 at ±L misses 400·Φ(−L) of it."""
+    g = StepFunction([-reach, reach], [-1, 1, -1])
+    _, upper = l1_bounds(SIGN, 0, arb_poly([-100]), g, bits=16)
+    return at_least(upper, 100)
 
 
 @claim.for_all(f=step_functions(boolean=True), d=integers(0, 8))

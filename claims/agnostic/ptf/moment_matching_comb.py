@@ -125,13 +125,15 @@ def density_is_at_most_twice_the_gaussian(d: int) -> Iterator[Relation]:
 @claim.mutant(
     "the rejected draws are kept", {"comb.sample(rng, DRAWS)": "rng.standard_normal(DRAWS)"}
 )
-@claim.mutant("draws five percent wider", {"comb.sample": "1.05 * comb.sample"})
+@claim.mutant(
+    "draws five percent wider", {"comb.sample(rng, DRAWS)": "1.05 * comb.sample(rng, DRAWS)"}
+)
 def samples_follow_the_density(d: int, rng: np.random.Generator) -> Iterator[Relation]:
     """At d = 0 and 1, the draws of the comb have its distribution function, and so obey (iii)."""
     comb = Comb(d)
     draws, (x, dx) = comb.sample(rng, DRAWS), comb.quadrature()
     mass = comb.density(x) * dx
-    yield equal(len(draws), DRAWS, label="draws")
+    yield equal([len(draws), len(comb.sample(rng, 1))], [DRAWS, 1], label="draws")
     for edge in comb.period / 2 * np.arange(-12, 13):
         yield equal(mean_of(draws < edge, 0, 1), mass[x < edge].sum(), atol=0.04, label="below")
     misses = mean_of(draws / comb.period % 1 > 0.5, 0, 1)

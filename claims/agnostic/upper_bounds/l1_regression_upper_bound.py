@@ -96,7 +96,9 @@ def random_threshold_errs_by_half_the_distance(p: Fraction, y: int) -> Relation:
     return equal(wrong / (high - low), abs(y - clipped) / 2)
 
 
-@claim.for_each(scores=[(-3, -1.5, 0.5, 2.5), (0, 4, 4, 30), (-0.5, -0.25, -0.125, 0)])
+@claim.for_each(
+    scores=[(-3, -1.5, 0.5, 2.5), (0, 4, 4, 30), (-0.5, -0.25, -0.125, 0), (1e-9, 1e9, 2e9, 4e9)]
+)
 @claim.mutant("the threshold 0 will do", {"best_threshold(p, y)": "0"})
 def the_best_threshold_errs_least(scores: tuple[float, ...]) -> Iterator[Relation]:
     """For all labels of four scores. Between scores it is the best midpoint nearest to zero."""

@@ -22,6 +22,7 @@ from harness.gaussian.polynomials import (
     hermite_weights,
 )
 from harness.regression import PolynomialRegressor, best_threshold
+from harness.regression.least_squares import least_squares
 
 claim = Claim(
     "l2-regression-upper-bound",
@@ -84,6 +85,19 @@ def estimator_finds_the_projection(labels: Coefficients, k: int) -> Iterator[Rel
     projection, tail2 = sum(hermite_parts(y)[: k + 1]), float(sum(hermite_weights(y)[k + 1 :]))
     yield equal(model.predict(x), values_at(projection, x), atol=1e-9, label="projection")
     yield equal(model.loss_, tail2, atol=1e-9, label="squared loss")
+
+
+@claim.for_each(k=[4, 5, 6])
+@claim.mutant(
+    "the normal equations alone will do",
+    {"least_squares(A, y, weight)[0]": "np.linalg.solve(A.T @ A, y @ A)"},
+)
+def a_polynomial_is_its_own_projection(k: int) -> Relation:
+    """In the basis of powers, of condition κ, its coefficients come back within κ·2⁻⁵², not κ²·2⁻⁵²."""
+    A, weight = np.vander(np.arange(32) / 32, k + 1), np.ones(32)
+    y = A.sum(axis=1)  # exact in floats
+    errors = [abs(Fraction(c) - 1) for c in least_squares(A, y, weight)[0]]
+    return at_most(errors, Fraction(np.linalg.cond(A)) / 2**52)
 
 
 @claim.for_all(
