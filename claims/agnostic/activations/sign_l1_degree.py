@@ -101,7 +101,7 @@ def canonical_witness_attains_the_error(d: int) -> Relation:
     return at_most([lower, correlation], [correlation, upper], atol=1e-29)
 
 
-@claim.for_each(digits=[3, 30])
+@claim.for_each(digits=[10, 30])
 @claim.mutant("the Gauss-Hermite nodes will do", {"2 * arb(2).log()": "arb(3)"})
 def canonical_nodes_hold_their_closed_form(digits: int) -> Iterator[Relation]:
     """At order 3 the balls hold ±√(2 ln 2), which is known here to far more digits than they have."""

@@ -171,7 +171,7 @@ def poor_guesses_still_bracket_the_best_error(
     )
 
 
-@claim.for_each(reach=[3, 7])
+@claim.for_each(reach=[3, 6, 7])
 @claim.mutant(
     "the correlation bounds the error", {"at_least(upper": "at_least(100 - 400 * ball_cdf(-reach)"}
 )

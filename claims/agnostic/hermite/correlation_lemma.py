@@ -81,6 +81,15 @@ def holds_for_polynomials(a: list[int], u: list[Fraction], v: list[Fraction]) ->
     return at_most(abs(correlation), bound, atol=1e-30)
 
 
+@claim.for_each(s=[Fraction(1, 2), Fraction(2, 3)], t=[Fraction(1, 3), 1])
+@claim.mutant("the wider angle sets the overlap", {"max(": "min("})
+def the_overlap_is_the_largest_cosine(s: Fraction, t: Fraction) -> Relation:
+    """Tilt the two axes of a plane out of it, by angles whose halves have the tangents s and t."""
+    U, V = (cayley_frame(2, 4, entries) for entries in (IDENTITY, [0, s, 0, 0, t, 0]))
+    cosines = [Fraction(1 - u * u, 1 + u * u) for u in (s, t)]
+    return equal(frame_overlap(U, V), max(cosines), atol=1e-30)
+
+
 @claim.for_all(
     edges=st.sets(rationals(-3, 3), min_size=1, max_size=4),
     rho=st.fractions(0, Fraction(1, 2), max_denominator=100),

@@ -99,6 +99,15 @@ def correlation_is_an_inner_product(g: np.ndarray, h: np.ndarray) -> Relation:
     return equal(pairwise_correlations([first, second], null)[0, 1], WEIGHTS @ (g * h))
 
 
+@claim.for_each(order=list(WITNESSES))
+@claim.mutant("degree d is killed too", {"order - 1": "order"})
+def the_witnesses_have_their_order(order: int) -> Iterator[Relation]:
+    """Each changes sign d times, ends at +1, and is orthogonal to the degrees below d."""
+    g = WITNESSES[order]
+    yield equal(g.values, tuple((-1) ** k for k in range(order, -1, -1)), label="signs")
+    yield equal(g.hermite_coefficients(order - 1), 0, atol=1e-14, label="moments")
+
+
 @claim.for_all(order=integers(1, 6), rho=rationals(Fraction(1, 100), Fraction(4, 5)))
 @claim.example(order=1, rho=Fraction(4, 5))
 @claim.mutant("one more power of ρ", {"rho**order": "rho ** (order + 1)"})

@@ -187,7 +187,7 @@ def a_query_is_sized_by_its_supremum(height: float) -> Iterator[Relation]:
 def a_sum_of_halfspaces_has_both_its_norms(weight: float) -> Iterator[Relation]:
     """They decide which queries are legal. The L2 norm follows from Sheppard's formula."""
     law = NoiselessLaw(StepFunction([0], [-3, 1]), [1, 0])
-    h = RidgeSum(Ridge(StepFunction([0], [-0.5, 0.5]), [[1, 0], [0.6, 0.8]]), weight)
+    h = RidgeSum(Ridge(StepFunction([0], [-0.5, 0.5]), [[1.0, 0.0], [0.6, 0.8]]), weight)
     squared_norm = weight**2 * (1 + 2 / math.pi * math.asin(0.6)) / 2
     yield equal(law.squared_norm(h), squared_norm, label="E[h²]")
     yield equal(law.magnitude(LabelTimes(h)), 3 * abs(weight), label="sup |y·h|")

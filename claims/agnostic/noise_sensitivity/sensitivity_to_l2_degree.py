@@ -53,6 +53,7 @@ BOOLEAN: dict[str, StepFunction | Intersection | SignProduct | BoxFunction] = {
     "equal halfspaces": Intersection([1], copies=3),
     "product": SignProduct([0.25, -1]),
     "nearly balanced signs": SignProduct([0.25, -0.125]),
+    "two equal signs": SignProduct([0.25], copies=2),
     "equal signs": SignProduct([0.25], copies=3),
     "boxes": BoxFunction([[-1, 0.5], [0.25]], [[1, -1], [-1, -1], [1, 1]]),
 }

@@ -79,3 +79,11 @@ def matches_sampled_pairs(delta: float, rng: np.random.Generator) -> Iterator[Re
     yield equal(frequency, delta / np.pi, atol=0.025, label="frequency")
     interval = np.array(binomtest(changes, PAIRS).proportion_ci(1 - 1e-6))
     yield equal(estimate.margin, abs(interval - estimate.value).max(), rtol=1e-6, label="margin")
+
+
+@claim.for_each(share=[0, 1])
+@claim.mutant("an angle one percent short", {"share * np.pi": "0.99 * share * np.pi"})
+def no_pair_or_every_pair_changes(share: int, rng: np.random.Generator) -> Relation:
+    """At δ = 0 and δ = π the frequency is exact, over more pairs than one batch holds."""
+    estimate = noise_sensitivity(np.sign, angle=share * np.pi, samples=3 * PAIRS, rng=rng)
+    return equal(estimate.value, share)

@@ -99,14 +99,17 @@ def random_threshold_errs_by_half_the_distance(p: Fraction, y: int) -> Relation:
 @claim.for_each(
     scores=[(-3, -1.5, 0.5, 2.5), (0, 4, 4, 30), (-0.5, -0.25, -0.125, 0), (1e-9, 1e9, 2e9, 4e9)]
 )
-@claim.mutant("the threshold 0 will do", {"best_threshold(p, y)": "0"})
+@claim.mutant("the threshold 0 will do", {"best_threshold(p, y, weight)": "0"})
+@claim.mutant("the weights do not matter", {"p, y, weight": "p, y"})
 def the_best_threshold_errs_least(scores: tuple[float, ...]) -> Iterator[Relation]:
-    """For all labels of four scores. Between scores it is the best midpoint nearest to zero."""
-    p = np.array(scores)
+    """For all labels of four weighted scores. Between scores it is the best midpoint nearest to zero."""
+    p, weight = np.array(scores), np.array([1, 1, 3, 1])
     middles = [(a + b) / 2 for a, b in pairwise(sorted(set(scores)))]
     for y in map(np.array, product([-1, 1], repeat=len(p))):
-        t = best_threshold(p, y)
-        errors = {cut: int(np.sum((p > cut) != (y > 0))) for cut in (t, -np.inf, *middles, np.inf)}
+        t = best_threshold(p, y, weight)
+        errors = {
+            cut: int(weight @ ((p > cut) != (y > 0))) for cut in (t, -np.inf, *middles, np.inf)
+        }
         yield equal(errors[t], min(errors.values()), label="errors")
         if p.min() < t < p.max():
             best = [abs(cut) for cut in middles if errors[cut] == errors[t]]

@@ -127,8 +127,8 @@ def a_triangle_is_feasible_but_not_satisfiable() -> Iterator[Relation]:
 @claim.for_each(weights=[(1, 1), (1, 3), (1, 9), (3, 1), (1, 7), (3, -1)])
 @claim.mutant("any positive weights rule it out", {"0 < a * c - b * b": "0"})
 def weights_can_rule_out_every_solution(weights: tuple[int, int]) -> Relation:
-    """Two constraints xᵀRy > 0 clash if their weighted sum is negative definite, by its minors."""
+    """Two constraints xᵀRy > 0 clash if a sum with weights ≥ 0 is negative definite, by its minors."""
     x, y = np.eye(2), np.array([[-1.0, 2.0], [-1.0, -1.0]])
-    w = np.maximum(weights, 0)
-    (a, b), (_, c) = sum(w[i] * (np.outer(x[i], y[i]) + np.outer(y[i], x[i])) for i in range(2))
+    total = np.einsum("i,ij,ik", np.maximum(weights, 0), x, y)
+    (a, b), (_, c) = total + total.T
     return equal(int(rule_out(x, y, np.array(weights))), int(a < 0 < a * c - b * b))
