@@ -50,7 +50,10 @@ def verify(
 
     from harness.runner.discovery import selected_sources
     from harness.runner.isolation import start_server
+    from harness.runner.sources import BUNDLED
 
+    if not selectors and Path("claims").is_dir() and Path("claims").resolve() != BUNDLED:
+        click.echo("These are the bundled claims. For those in claims/, run: harness verify claims")
     if watch:  # Python's cache misses an edit that keeps a module's size within one second
         os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
     with options.child_processes():

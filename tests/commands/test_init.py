@@ -19,6 +19,11 @@ def test_the_command_that_tox_would_run_proves_the_example(project):
     assert (check["scope"], check["mutants"][0]["refuted"]) == ("proved", True)
 
 
+def test_a_run_of_the_bundled_claims_points_to_ones_own(project):
+    project.run("init")
+    assert "run: harness verify claims" in project.run("verify", "--shard", "1000/1000")[1]
+
+
 def test_nothing_is_overwritten(project):
     paths = [project.write(f"paper/{name}", "mine") for name in FILES[:2]]
     status, output = project.run("init", "paper")
