@@ -18,7 +18,7 @@ from harness.llp.fitting.choice import find_halfspace
 from harness.llp.halfspace import Halfspace
 from harness.llp.model.logistic import fit_logistic
 from harness.llp.paper.algorithm import guaranteed_count
-from harness.llp.rows import bags_from_rows, group_rows
+from harness.llp.rows import ENCODED_HINT, bags_from_rows, group_rows
 from harness.llp.scoring import bag_weights
 
 
@@ -101,6 +101,10 @@ class LabelProportionClassifier(ClassifierMixin, BaseEstimator):
         self._check_parameters()
         points = check_array(X, "csr", dtype=np.float64, estimator=self, input_name="X")
         data = bags_from_rows(points, _stated(y, proportions), bags, estimated=self.estimated)
+        if (
+            self.estimated or data.sizes.max() > 1
+        ):  # otherwise y holds labels, which rank as they are
+            _refuse_ranks(y)
         halfspace: Halfspace
         if self.estimated:
             halfspace = fit_logistic(data)
@@ -180,3 +184,12 @@ def _stated(y: ArrayLike | None, proportions: ArrayLike | None) -> np.ndarray:
     if y is not None and proportions is not None:
         raise ValueError("Give the proportions once: as y or as proportions=, not as both.")
     return column_or_1d(y if proportions is None else proportions, dtype=np.float64, warn=True)
+
+
+def _refuse_ranks(y: ArrayLike | None) -> None:
+    """Two proportions rank as 0 and 1, which are valid too. Only the array's type tells."""
+    if isinstance(y, np.ndarray) and y.dtype == np.intp:
+        raise ValueError(
+            f"y is an array of integers, which may be ranks and not proportions.{ENCODED_HINT}"
+            " If each bag really is all 0 or all 1, pass y.astype(float)."
+        )

@@ -56,6 +56,30 @@ def test_proportions_that_became_ranks_are_recognized(model):
         cross_val_predict(model, X, Y, cv=GroupKFold(3), params=ROUTED, method="decision_function")
 
 
+@pytest.mark.parametrize("method", ["decision_function", "predict_proba"])
+@pytest.mark.parametrize("counts", [(1, 2), (0, 1), (1,)])
+def test_proportions_that_rank_as_0_and_1_are_not_read_as_labels(model, method, counts):
+    rows = np.isin(np.rint(3 * Y), counts)
+    ids = {"bags": IDS[rows], "groups": IDS[rows]}
+    with pytest.raises(ValueError, match=r"cross_val_predict.*leave y out"):
+        cross_val_predict(model, X[rows], Y[rows], cv=GroupKFold(3), params=ids, method=method)
+
+
+def test_bags_of_one_label_can_still_be_stated():
+    rows, ids, whole = [[-2], [-1], [1], [2]], [0, 0, 1, 1], np.array([0, 0, 1, 1])
+    model = LabelProportionClassifier()
+    with pytest.raises(ValueError, match=r"astype\(float\)"):
+        model.fit(rows, whole, ids)
+    for y in whole.astype(float), whole.astype(bool), whole.tolist(), pd.Series(whole):
+        assert model.fit(rows, y, ids).score(rows, whole, ids) == 1
+    assert model.fit(rows, bags=ids, proportions=whole).satisfied_ == 2
+
+
+def test_labels_of_single_rows_are_predicted_out_of_fold():
+    found = cross_val_predict(LabelProportionClassifier(), X, LABELS, method="predict_proba")
+    assert roc_auc_score(LABELS, found[:, 1]) > 0.72
+
+
 def test_the_smooth_score_finds_the_right_features():
     pipeline = make_pipeline(PolynomialFeatures(), LabelProportionClassifier())
     grid = {"polynomialfeatures__degree": [1, 2]}
