@@ -118,6 +118,17 @@ def test_rare_noisy_labels_keep_up_with_the_majority_rule(size):
     assert model.predict_proba(X)[:, 1].mean() == pytest.approx(labels.mean(), abs=0.015)
 
 
+@pytest.mark.parametrize("maximize_count", ["auto", False])
+def test_counts_that_a_doubtful_model_fits_by_luck_do_not_start_a_search(maximize_count):
+    rng = np.random.default_rng(0)
+    for _ in range(100):  # the luck comes in a few draws
+        X = rng.standard_normal((2800, 20))
+        labels = rng.random(len(X)) < expit(X[:, 0] - 2)
+        bags = Bags.labelled(X[:800], labels[:800], [10] * 80)
+        model = fit(bags, maximize_count=maximize_count)
+        assert model.score(X[800:], labels[800:]) > 1 - labels[800:].mean() - 0.03
+
+
 @pytest.mark.parametrize("maximize_count", ["auto", True, False])
 @pytest.mark.parametrize("flipped", [0, 0.1])
 def test_probabilities_expect_about_the_errors_that_new_rows_bring(flipped, maximize_count):

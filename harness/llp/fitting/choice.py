@@ -55,10 +55,14 @@ class Fits:
         """Whether the labels have little noise, or the bags were made to have these counts."""
         if not self.search.is_possible:
             return False
+        dispersion = self.model.dispersion
+        if self.model.doubt > MUCH_DOUBT:
+            # Such a model comes close by luck, unless the proportions are alike to begin with.
+            dispersion = max(dispersion, dispersion_about_share(self.bags))
         if self.bags.at_most_pairs or self.bags.evenly_split:
-            return self.model.dispersion < LITTLE_DISPERSION
+            return dispersion < LITTLE_DISPERSION
         by_luck = 1 - 2.5 * np.sqrt(2 / len(self.bags))  # far in the lower tail of χ²/m
-        return self.has_many_bags and self.model.dispersion < min(LITTLE_DISPERSION, by_luck)
+        return self.has_many_bags and dispersion < min(LITTLE_DISPERSION, by_luck)
 
     @cached_property
     def regularized(self) -> Halfspace:
@@ -102,6 +106,13 @@ class Fits:
         # Rows that hug the boundary look like noise until their margins are magnified.
         might_hug = is_quick and self.model.doubt < MUCH_DOUBT
         return might_hug and search.sample.refocusing_satisfies_all()
+
+
+def dispersion_about_share(bags: Bags) -> float:
+    """The counts' squared distance from the overall share, over what random bags would give."""
+    share = bags.positives.sum() / bags.sizes.sum()
+    by_chance = share * (1 - share) * (len(bags) - 1)
+    return float(bags.sizes @ (bags.proportions - share) ** 2 / (by_chance or 1))
 
 
 def calibrated(bags: Bags, halfspace: Halfspace) -> Halfspace:
