@@ -71,7 +71,40 @@ TUNING = [
     Table("carData/Arrests", "released == 'No'", ("released",), ("age",)),
 ]
 
-# These were kept unseen until a first run; docs/label-proportions.md has its figures.
+# Other constants and models were tried on these as well, and none was kept.
+FURTHER_TUNING = [
+    Table("AER/NMES1988", "insurance == 'yes'", ("insurance",), ("age", "school")),
+    Table("AER/DoctorVisits", "visits > 0", ("visits",), ("age", "income")),
+    Table("carData/Mroz", "lfp == 'yes'", ("lfp", "lwg"), ("age",)),
+    Table("carData/BEPS", "vote == 'Conservative'", ("vote",), ("age", "Europe")),
+    Table("ISLR/Wage", "wage > 130", ("wage", "logwage"), ("age",)),
+    Table("DAAG/mifem", "outcome == 'dead'", ("outcome",), ("age", "yronset")),
+    Table("Ecdat/Males", "union == 'yes'", ("union", "nr"), ("industry", "exper")),
+    Table("mlmRev/Contraception", "use == 'Y'", ("use", "woman", "district"), ("district",)),
+    Table(
+        "causaldata/social_insure",
+        "takeup_survey == 1",
+        ("takeup_survey", "address", "village"),
+        ("village",),
+    ),
+    Table(
+        "survival/rotterdam",
+        "death == 1",
+        ("death", "pid", "rtime", "recur", "dtime"),
+        ("year", "nodes"),
+    ),
+    Table("wooldridge/recid", "cens == 0", ("cens", "durat", "ldurat"), ("educ", "follow")),
+    Table("COUNT/rwm1984", "outwork == 1", ("outwork",), ("age",)),
+    Table("AER/CreditCard", "card == 'yes'", ("card", "share", "expenditure"), ("active",)),
+    Table("MASS/Boston", "medv > 25", ("medv",), ("tax", "rad")),
+    Table("Ecdat/Workinghours", "hours > 0", ("hours",), ("unemp", "age")),
+    Table("wooldridge/charity", "respond == 1", ("respond", "gift"), ("weekslast",)),
+    Table("psych/bfi", "gender == 1", ("gender",), ("age",)),
+    Table("mosaicData/SaratogaHouses", "centralAir == 'Yes'", ("centralAir",), ("pctCollege",)),
+    Table("Ecdat/VietNamI", "insurance == 1", ("insurance", "commune"), ("commune",)),
+]
+
+# The suite reports on these. A few constants were revised after a first run on them.
 REPORTED = [
     Table("DAAG/spam7", "yesno == 'y'", ("yesno",), ("make",)),
     Table("modeldata/mlc_churn", "churn == 'yes'", ("churn", "state"), ("state",)),
@@ -81,4 +114,48 @@ REPORTED = [
     Table("stevedata/gss_wages", "realrinc > 30000", ("realrinc", "occ10"), ("occ10",)),
     Table("AER/HMDA", "deny == 'yes'", ("deny",), ("unemp",)),
     Table("AER/CPS1988", "wage > 600", ("wage",), ("experience",)),
+]
+
+# Nothing was tuned on these. docs/label-proportions.md has their figures.
+FRESH = [
+    Table("AER/CollegeDistance", "education >= 16", ("education",), ("tuition", "distance")),
+    Table("AER/SwissLabor", "participation == 'yes'", ("participation",), ("age",)),
+    Table(
+        "carData/CES11",
+        "abortion == 'Yes'",
+        ("abortion", "id", "weight", "population"),
+        ("province",),
+    ),
+    Table("ISLR/OJ", "Purchase == 'MM'", ("Purchase",), ("WeekofPurchase",)),
+    Table("modeldata/attrition", "Attrition == 'Yes'", ("Attrition",), ("Age", "JobRole")),
+    Table(
+        "modeldata/lending_club",
+        "Class == 'bad'",
+        ("Class", "addr_state", "sub_grade"),
+        ("addr_state",),
+    ),
+    Table("wooldridge/alcohol", "employ == 1", ("employ", "status", "inwf"), ("age", "ethanol")),
+    Table("Ecdat/Computers", "price > 2500", ("price",), ("trend",)),
+    Table("mlmRev/guImmun", "immun == 'Y'", ("immun", "kid", "mom", "comm"), ("comm",)),
+    Table("COUNT/medpar", "died == 1", ("died", "provnum", "type"), ("provnum",)),
+    Table("wooldridge/catholic", "math12 > 58", ("math12", "id"), ("lfaminc",)),
+    Table("stevedata/Dee04", "register == 1", ("register", "schoolid"), ("schoolid", "distance")),
+    Table("AER/Affairs", "affairs > 0", ("affairs",), ("age",)),
+    Table("ISLR/College", "Private == 'Yes'", ("Private",), ("PhD",)),
+    Table("mlmRev/Exam", "normexam > 0.7", ("normexam", "school", "student"), ("school",)),
+    Table("mlmRev/Hsb82", "mAch > 18", ("mAch", "school"), ("school",)),
+    Table("MASS/nlschools", "lang > 47", ("lang", "class"), ("class",)),
+    Table("lme4/VerbAgg", "r2 == 'Y'", ("r2", "resp", "id", "item"), ("id", "item")),
+    Table("mlmRev/Chem97", "score >= 8", ("score", "lea", "school", "student"), ("lea",)),
+    Table("Ecdat/Star", "freelunk == 'yes'", ("freelunk", "schidkn"), ("schidkn",)),
+    Table("carData/Chile", "vote == 'Y'", ("vote", "statusquo"), ("age", "population")),
+    Table("carData/GSSvocab", "vocab >= 8", ("vocab",), ("year", "age")),
+    Table("causaldata/thornton_hiv", "got == 1", ("got", "villnum"), ("villnum",)),
+    Table("AER/ResumeNames", "call == 'yes'", ("call", "name"), ("name", "experience")),
+    Table("AER/TeachingRatings", "`eval` > 4.3", ("eval", "prof"), ("prof",)),
+    Table("Ecdat/MedExp", "med > 0", ("med",), ("educdec", "ndisease")),
+    Table("carData/WVS", "poverty == 'Too Much'", ("poverty",), ("age", "country")),
+    Table("modeldata/taxi", "tip == 'no'", ("tip",), ("hour", "company")),
+    Table("DAAG/science", "like > 6", ("like", "school", "class", "Class"), ("Class",)),
+    Table("AER/GSS7402", "kids > 2", ("kids",), ("age", "year")),
 ]
