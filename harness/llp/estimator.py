@@ -1,5 +1,6 @@
 """A scikit-learn classifier that learns from the label proportions of bags."""
 
+import traceback
 import warnings
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
@@ -101,9 +102,8 @@ class LabelProportionClassifier(ClassifierMixin, BaseEstimator):
         self._check_parameters()
         points = check_array(X, "csr", dtype=np.float64, estimator=self, input_name="X")
         data = bags_from_rows(points, _stated(y, proportions), bags, estimated=self.estimated)
-        if (
-            self.estimated or data.sizes.max() > 1
-        ):  # otherwise y holds labels, which rank as they are
+        # The labels of single rows rank as they are.
+        if self.estimated or data.sizes.max() > 1:
             _refuse_ranks(y)
         halfspace: Halfspace
         if self.estimated:
@@ -187,9 +187,8 @@ def _stated(y: ArrayLike | None, proportions: ArrayLike | None) -> np.ndarray:
 
 
 def _refuse_ranks(y: ArrayLike | None) -> None:
-    """Two proportions rank as 0 and 1, which are valid too. Only the array's type tells."""
-    if isinstance(y, np.ndarray) and y.dtype == np.intp:
-        raise ValueError(
-            f"y is an array of integers, which may be ranks and not proportions.{ENCODED_HINT}"
-            " If each bag really is all 0 or all 1, pass y.astype(float)."
-        )
+    """Two proportions rank as 0 and 1, which are valid too. Only the caller tells them apart."""
+    callers = (frame for frame, _ in traceback.walk_stack(None))
+    folds = (frame for frame in callers if frame.f_code.co_name == "_fit_and_predict")
+    if y is not None and any(fold.f_locals.get("method") != "predict" for fold in folds):
+        raise ValueError(f"y may hold ranks and not proportions.{ENCODED_HINT}")

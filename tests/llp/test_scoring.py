@@ -68,9 +68,7 @@ def test_proportions_that_rank_as_0_and_1_are_not_read_as_labels(model, method, 
 def test_bags_of_one_label_can_still_be_stated():
     rows, ids, whole = [[-2], [-1], [1], [2]], [0, 0, 1, 1], np.array([0, 0, 1, 1])
     model = LabelProportionClassifier()
-    with pytest.raises(ValueError, match=r"astype\(float\)"):
-        model.fit(rows, whole, ids)
-    for y in whole.astype(float), whole.astype(bool), whole.tolist(), pd.Series(whole):
+    for y in whole, whole.astype(float), whole.astype(bool), whole.tolist(), pd.Series(whole):
         assert model.fit(rows, y, ids).score(rows, whole, ids) == 1
     assert model.fit(rows, bags=ids, proportions=whole).satisfied_ == 2
 
