@@ -19,7 +19,7 @@ from harness.gaussian.approximation.solver.basis import (
 )
 from harness.gaussian.approximation.solver.panels import Panels
 
-_MAX_STEPS = 60
+_MAX_STEPS = 150
 _ROUNDING = 1e-14  # in a moment or in the error, for a target of norm 1
 _STAGNATION = 1e4  # how far above rounding a descent may stall and still count as converged
 _RIDGE = 1e-14
