@@ -15,6 +15,7 @@ from itertools import chain, cycle
 import numpy as np
 from scipy import optimize
 
+from harness.domains.protocol import one_of
 from harness.search.adaptation import adapt
 from harness.search.cube import Cube
 from harness.search.population import NEAR_MISS
@@ -28,6 +29,7 @@ TIE = 1e-6  # a value below this, in units of their spread, is taken for an equa
 DESCENT, ADAPTATION, SWEEP, FLIPS = 60, 130, 60, 130
 # A run goes on if, at its pace over the last PATIENCE rounds, it leads within FORESIGHT times as many.
 PATIENCE, FORESIGHT = 4, 10
+WALLS, HALVINGS = 3, 16
 SCAN_POINTS = 24
 DIPS_REFINED = 3
 # Starts closer than this would probably descend to the same minimum.
@@ -59,6 +61,7 @@ def minimize(
     known = cycle(_distinct([x for _, x in sorted(land.seen, key=lambda pair: pair[0])]))
     while land.left:
         for explore in (_sweep, _adapt):
+            _approach_walls(land)
             _descend(land, next(known), kicked=True)
             _descend(land, land.even())
             _flip(land)
@@ -175,6 +178,18 @@ def _descend(land: _Landscape, x: np.ndarray, *, kicked: bool = False) -> None:
             tol=1e-7,
             options={"eps": cube.resolution},
         )
+
+
+def _approach_walls(land: _Landscape) -> None:
+    """Bisect from good points towards rejected ones, as a bound is often tight at a precondition."""
+    outside = [x for value, x in land.seen if value == math.inf and not math.isnan(x[0])]
+    inside = [x for value, x in land.seen if value < math.inf]
+    with land.allowing(WALLS * HALVINGS):
+        for _ in range(WALLS if inside and outside else 0):
+            good, bad = one_of(inside, land.rng), one_of(outside, land.rng)
+            for _ in range(HALVINGS):
+                land(middle := good / 2 + bad / 2)
+                good, bad = (middle, bad) if land.seen[-1][0] < math.inf else (good, middle)
 
 
 def _hop(land: _Landscape) -> np.ndarray:
