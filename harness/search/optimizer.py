@@ -183,7 +183,8 @@ def _descend(land: _Landscape, x: np.ndarray, *, kicked: bool = False) -> None:
 def _approach_walls(land: _Landscape) -> None:
     """Bisect from good points towards rejected ones, as a bound is often tight at a precondition."""
     outside = [x for value, x in land.seen if value == math.inf and not math.isnan(x[0])]
-    inside = [x for value, x in land.seen if value < math.inf]
+    # Runs crowd their points together, so the earliest points are the most varied.
+    inside = [x for value, x in land.seen if value < math.inf][: 3 * MOST_STARTS]
     with land.allowing(WALLS * HALVINGS):
         for _ in range(WALLS if inside and outside else 0):
             good, bad = one_of(inside, land.rng), one_of(outside, land.rng)

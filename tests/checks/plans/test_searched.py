@@ -267,3 +267,13 @@ def test_integers_too_large_for_numpy_are_skipped(claim, run):
     claim.for_all(n=integers(1))(lambda n: at_most(np.log(n) * ndtr(n), np.sqrt(n)))
     result = run()
     assert result.verdict == "pass" and "skipped where floats overflow" in result.notes[0]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_thin_violation_along_a_precondition_is_found(claim, run, seed):
+    @claim.for_all(x=reals(0.1, 1), y=reals(0.1, 1))
+    def flat_up_to_the_edge(x, y):
+        assume(x * y <= 0.3137)
+        return at_most(1.0 + 2 * (x * y > 0.31368), 2.0)
+
+    assert run(seed=seed).verdict == "fail"
