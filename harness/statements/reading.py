@@ -32,21 +32,21 @@ def read_statement(text: str, given: str | Iterable[str] = ()) -> Statement:
     facts += [fact for reader in others for fact in reader.whole_hypothesis()]
     statement = Statement(
         conclusion,
-        tuple(dict.fromkeys(fact for fact in facts if fact.op != "integer")),
+        tuple(dict.fromkeys(fact for fact in facts if fact.op not in ("integer", "real"))),
         tuple(dict.fromkeys(fact.args[0].text for fact in facts if fact.op == "integer")),
     )
-    _validate(statement, [token for reader in readers for token in reader.all_tokens])
+    _validate(statement, facts, [token for reader in readers for token in reader.all_tokens])
     return statement
 
 
-def _validate(statement: Statement, tokens: Sequence[Token]) -> None:
+def _validate(statement: Statement, facts: Sequence[Term], tokens: Sequence[Token]) -> None:
     if len(statement.variables) > MAX_VARIABLES:
         raise ReadingError(f"there are more than the limit of {MAX_VARIABLES} variables")
     spelled = (t for t in tokens if t.kind == "function" and t.text == "gamma" and not t.is_macro)
     for token in spelled if "γ" in statement.variables else ():
         if token.source.startswith("gamma", token.place):
             raise token.error("ambiguous: gamma is also a variable; write gamma*(…) or Gamma(…)")
-    if _has_imaginary_unit(statement) and not any(t.text in ("real", "R") for t in tokens):
+    if _has_imaginary_unit(statement, facts):
         token = next(t for t in tokens if t.text == "i")
         raise token.error("complex numbers cannot be typed; for a variable, add `i real`")
     for term in (statement.conclusion, *statement.hypotheses):
@@ -60,9 +60,9 @@ def _validate(statement: Statement, tokens: Sequence[Token]) -> None:
             raise ReadingError(str(error)) from None
 
 
-def _has_imaginary_unit(statement: Statement) -> bool:
+def _has_imaginary_unit(statement: Statement, facts: Sequence[Term]) -> bool:
     """An i of which nothing is said, and which is not one of a run of letters."""
-    described = {name for term in statement.hypotheses for name in term.variables}
+    described = {name for fact in facts for name in fact.variables}
     is_alone = {"h", "i", "j"}.intersection(statement.variables) == {"i"}
     return is_alone and "i" not in described.union(statement.integers)
 
@@ -109,7 +109,7 @@ class _StatementReader(Reader):
             for fact in found:
                 _refuse_numbers_as_conditions(fact, start)
             facts += found
-        return [fact for fact in facts if fact.op != "real"]
+        return facts
 
     def hypothesis(self) -> Iterator[Term]:
         is_quantified = self.previous.text in ("for", "all")  # `for all x` needs no more
@@ -193,7 +193,7 @@ class _StatementReader(Reader):
         if adjective in _SIGNS:
             yield compared(x, _SIGNS[adjective], _ZERO)
         elif adjective == "real":
-            yield Term("real")
+            yield Term("real", (x,))
         if adjective in ("integer", "natural", "even", "odd"):
             if x.op != "variable":
                 raise self.previous.error("only a variable can be declared an integer")

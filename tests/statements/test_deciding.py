@@ -119,6 +119,7 @@ def test_hypotheses_are_read_as_people_write_them(given, read):
     [("x + 1", [], "no comparison"), ("", [], "empty"), ("x > 0", ["x"], "expected a comparison"),
      ("x > 0, y > 0", [], "ambiguous"), ("x^100000 > 0", [], "limit"), ("9^9^9 > x", [], "limit"),
      ("sum(k, k, 1, n) > k", [], "outside its sum"), ("x/0 > 1", [], "divides by zero"), ("x > 0", [5], "text"),
+     ("e^(ix) = cos x + i sin x", ["x real"], "complex"), ("e^(ix) = cos x + i sin x for x in R", [], "complex"),
      ("e^(i pi) = -1", [], "complex"), ("E[X^2] <= E[X]^2", [], "unknown function 'E'"),
      ("__import__('os') > 0", [], "unknown|expected")],
 )  # fmt: skip
@@ -129,7 +130,7 @@ def test_bad_input_is_refused(statement, given, cause):
 
 @pytest.mark.parametrize(
     "text",
-    ["i^2 >= 0 for i real", "i^2 >= i for i integer", "i^2 + j^2 >= 2ij", "n[n + 2] >= -1",
+    ["i^2 >= 0 for i real", "i^2 >= 0 for i in R", "i^2 >= i for i integer", "i^2 + j^2 >= 2ij", "n[n + 2] >= -1",
      r"\frac{d + 1}{dn} > 0 for d, n > 0", "E(x + 1) >= E for E, x >= 0"],
 )  # fmt: skip
 def test_a_letter_that_is_plainly_a_variable_is_not_refused(text):
