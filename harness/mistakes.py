@@ -1,5 +1,7 @@
 """Mistakes in a claim, told with the author's own file and line."""
 
+import io
+import linecache
 import traceback
 from pathlib import Path
 
@@ -8,6 +10,11 @@ _OUR_FOLDERS = tuple(str(Path(__file__).parent / name) for name in ("checks", "d
 
 class ClaimError(ValueError):
     """A claim is written wrongly, whatever the truth of its mathematics."""
+
+
+def remember_source(name: str, text: str) -> None:
+    """Tracebacks, mutants and runs on balls read code's text by its name, which may be no file's."""
+    linecache.cache[name] = len(text), None, io.StringIO(text).readlines(), name
 
 
 def explain(error: BaseException, path: str = "", fallback: str = "") -> str:

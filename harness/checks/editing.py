@@ -16,7 +16,7 @@ from tokenize import TokenInfo
 from types import CellType, CodeType, FunctionType
 from typing import Any
 
-from harness.mistakes import ClaimError
+from harness.mistakes import ClaimError, remember_source
 
 _LAYOUT = (tokenize.NL, tokenize.NEWLINE, tokenize.INDENT, tokenize.DEDENT, tokenize.ENDMARKER)
 
@@ -59,7 +59,7 @@ def _edited_code(function: FunctionType, edits: Mapping[str, str]) -> CodeType:
     except SyntaxError as error:
         shown = " ".join((error.text or "").split())
         raise ClaimError(f"the edited check does not compile: {error.msg} in {shown!r}") from None
-    linecache.cache[name] = len(text), None, io.StringIO(text).readlines(), name
+    remember_source(name, text)
     place = code.co_name, code.co_firstlineno
     return next(each for each in _nested(module) if (each.co_name, each.co_firstlineno) == place)
 

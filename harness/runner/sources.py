@@ -1,8 +1,6 @@
 """Python files named by path: where they are, what they import, and how one is run."""
 
 import ast
-import io
-import linecache
 import os
 import sys
 import zlib
@@ -11,6 +9,8 @@ from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
+
+from harness.mistakes import remember_source
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 # A wheel holds the claims inside the package; a checkout holds them beside it.
@@ -49,9 +49,7 @@ class Source:
         text = self.path.read_bytes()
         # optimize=0 keeps assertions under `python -O`, and with them the verdicts.
         code = compile(text, self.name, "exec", dont_inherit=True, optimize=0)
-        # Mutants and runs on balls read the text by this name, which need not lead to the file.
-        lines = io.StringIO(decode_source(text)).readlines()
-        linecache.cache[self.name] = len(text), None, lines, self.name
+        remember_source(self.name, decode_source(text))
         exec(code, vars(module))
         return module
 
